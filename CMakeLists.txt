@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.22)
+project(perfcase VERSION 0.1.0 LANGUAGES C)
+
+option(PERFCASE_TESTS "Build the unit tests (needs cmocka)" OFF)
+option(PERFCASE_WERROR "Treat warnings as errors" OFF)
+option(PERFCASE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    -Wvla -Wformat-security $<$<BOOL:${PERFCASE_WERROR}>:-Werror>)
+include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
+pkg_check_modules(YAML IMPORTED_TARGET yaml-0.1)
+if(NOT JANSSON_FOUND OR NOT YAML_FOUND)
+  message(FATAL_ERROR "jansson and libyaml are needed. `scripts/setup build` installs them.")
+endif()
+
+# The build tree has the layout of an installed one, because perfcase finds its runner relative to
+# its own file. For the same reason these two paths are not configurable.
+set(COMMAND_FOLDER bin)
+set(HELPER_FOLDER libexec/perfcase)
+
+# Every command's peak memory starts at the runner's, so the runner is static where it can be, and
+# never sanitized.
+add_executable(perfcase-runner runner/main.c runner/reaper.c)
+set_target_properties(perfcase-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HELPER_FOLDER})
+include(CheckLinkerFlag)
+check_linker_flag(C -static HAVE_STATIC_LIBC)
+target_link_options(perfcase-runner PRIVATE $<$<BOOL:${HAVE_STATIC_LIBC}>:-static>)
+
+add_library(perfcase_options INTERFACE)
+target_link_libraries(perfcase_options INTERFACE m)
+if(PERFCASE_SANITIZE)
+  set(SANITIZERS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                 -fno-omit-frame-pointer)
+  target_compile_options(perfcase_options INTERFACE ${SANITIZERS})
+  target_link_options(perfcase_options INTERFACE ${SANITIZERS})
+endif()
+
+# One library for each folder of src/, linked against the lower ones that it uses.
+function(add_folder name)
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c)
+  add_library(perfcase_${name} STATIC ${sources})
+  target_link_libraries(perfcase_${name} PUBLIC perfcase_options ${ARGN})
+endfunction()
+
+add_folder(stats)
+add_folder(base PkgConfig::JANSSON)
+add_folder(model perfcase_base perfcase_stats)
+add_folder(run perfcase_model)
+
+if(PERFCASE_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

@@ -1,0 +1,41 @@
+# A thin front for CMake. Only demo, test, lint and benchmarks install anything, by scripts/setup.
+BUILD ?= build
+PREFIX ?= /usr/local
+CMAKE_FLAGS ?=
+JOBS ?= $(shell nproc)
+
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all install demo test lint benchmarks clean
+
+all:
+	@scripts/setup --check build
+	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build $(BUILD) --parallel $(JOBS) -- --silent
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+demo:
+	@scripts/setup demo
+	@$(MAKE) all
+	PERFCASE=$(BUILD)/bin/perfcase examples/demo/run
+
+test:
+	@scripts/setup test
+	@$(MAKE) all CMAKE_FLAGS="-DPERFCASE_TESTS=ON $(CMAKE_FLAGS)"
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) --no-tests=error
+	PERFCASE=$(BUILD)/bin/perfcase scripts/python-with pytest -m pytest tests/e2e
+
+lint:
+	@scripts/setup lint
+	cmake -S . -B $(BUILD) --log-level=WARNING -DPERFCASE_TESTS=ON $(CMAKE_FLAGS)
+	scripts/lint $(BUILD)
+
+benchmarks:
+	@scripts/setup benchmarks
+	@$(MAKE) all
+	PERFCASE=$(BUILD)/bin/perfcase benchmarks/run
+
+clean:
+	rm -rf $(BUILD)

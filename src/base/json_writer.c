@@ -1,0 +1,131 @@
+#include "base/json_writer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void write_string(FILE *stream, const char *string)
+{
+    fputc('"', stream);
+    while (*string) {
+        const char *start = string;
+        uint32_t code = utf8_next(&string);
+        if (code == '"' || code == '\\')
+            fprintf(stream, "\\%c", (int)code);
+        else if (code == '\n')
+            fputs("\\n", stream);
+        else if (code == UTF8_INVALID)
+            fputs("\\ufffd", stream);
+        else if (code < 0x20 || (code >= 0x7f && code <= 0x9f))
+            fprintf(stream, "\\u%04x", code);
+        else
+            fwrite(start, 1, (size_t)(string - start), stream);
+    }
+    fputc('"', stream);
+}
+
+/* The fewest digits that read back as the same double. */
+static void write_number(FILE *stream, double value)
+{
+    char digits[32] = "null";
+    for (int precision = 15; precision <= 17 && isfinite(value); precision++) {
+        snprintf(digits, sizeof(digits), "%.*g", precision, value);
+        if (strtod(digits, NULL) == value)
+            break;
+    }
+    fputs(digits, stream);
+}
+
+static void begin_member(struct json_writer *writer, const char *key)
+{
+    if (writer->depth)
+        fprintf(writer->stream, "%s\n%*s", writer->has_members ? "," : "", 2 * writer->depth, "");
+    if (key) {
+        write_string(writer->stream, key);
+        fputs(": ", writer->stream);
+    }
+    writer->has_members = true;
+}
+
+static void begin_container(struct json_writer *writer, const char *key, char bracket)
+{
+    begin_member(writer, key);
+    fputc(bracket, writer->stream);
+    writer->depth++;
+    writer->has_members = false;
+}
+
+static void end_container(struct json_writer *writer, char bracket)
+{
+    writer->depth--;
+    if (writer->has_members)
+        fprintf(writer->stream, "\n%*s", 2 * writer->depth, "");
+    fprintf(writer->stream, "%c%s", bracket, writer->depth ? "" : "\n");
+    writer->has_members = true;
+}
+
+void json_begin_object(struct json_writer *writer, const char *key)
+{
+    begin_container(writer, key, '{');
+}
+
+void json_end_object(struct json_writer *writer)
+{
+    end_container(writer, '}');
+}
+
+void json_begin_array(struct json_writer *writer, const char *key)
+{
+    begin_container(writer, key, '[');
+}
+
+void json_end_array(struct json_writer *writer)
+{
+    end_container(writer, ']');
+}
+
+void json_put_string(struct json_writer *writer, const char *key, const char *value)
+{
+    begin_member(writer, key);
+    if (value)
+        write_string(writer->stream, value);
+    else
+        fputs("null", writer->stream);
+}
+
+void json_put_number(struct json_writer *writer, const char *key, double value)
+{
+    begin_member(writer, key);
+    write_number(writer->stream, value);
+}
+
+void json_put_count(struct json_writer *writer, const char *key, size_t value)
+{
+    begin_member(writer, key);
+    fprintf(writer->stream, "%zu", value);
+}
+
+void json_put_bool(struct json_writer *writer, const char *key, bool value)
+{
+    begin_member(writer, key);
+    fputs(value ? "true" : "false", writer->stream);
+}
+
+void json_put_strings(struct json_writer *writer, const char *key, const struct strings *values)
+{
+    json_begin_array(writer, key);
+    list_each (value, values)
+        json_put_string(writer, NULL, *value);
+    json_end_array(writer);
+}
+
+void json_put_numbers(struct json_writer *writer, const char *key, const double *values,
+                      size_t count)
+{
+    begin_member(writer, key);
+    fputc('[', writer->stream);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ", " : "", writer->stream);
+        write_number(writer->stream, values[i]);
+    }
+    fputc(']', writer->stream);
+}
