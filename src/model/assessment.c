@@ -1,0 +1,149 @@
+#include "model/assessment.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+size_t criteria_count(const struct criteria *criteria, size_t variants)
+{
+    /* Conditions on one metric are read off one interval, and so can be wrong only together. */
+    struct arena scratch = {0};
+    struct strings metrics = {0};
+    if (variants > 1)
+        strings_add(&scratch, &metrics, criteria->metric);
+    list_each (condition, &criteria->conditions)
+        if (!strings_contain(&metrics, condition->metric))
+            strings_add(&scratch, &metrics, condition->metric);
+    size_t count = metrics.count * MAX(1, variants - 1);
+    arena_release(&scratch);
+    return count;
+}
+
+static struct comparison compare(const struct benchmark *baseline,
+                                 const struct benchmark *candidate, const char *metric,
+                                 double margin, size_t comparisons)
+{
+    struct comparison comparison = {
+        .name = candidate->name,
+        .baseline = baseline->variant,
+        .candidate = candidate->variant,
+        .metric = metric,
+        .margin = margin,
+        .judgement = {.gate = DECISION_UNCLEAR,
+                      .change = {NAN, NAN, NAN},
+                      .p = 1,
+                      .more_runs = NAN},
+    };
+    const struct measure *before = benchmark_find(baseline, metric);
+    const struct measure *after = benchmark_find(candidate, metric);
+    if (before && after)
+        comparison.judgement =
+            judge_pairs(before->samples.items, after->samples.items, after->samples.count,
+                        (struct judge_rule){margin, comparisons, after->metric.higher_is_better});
+    return comparison;
+}
+
+struct standing assessment_standing(const struct condition *condition,
+                                    const struct benchmark *baseline,
+                                    const struct benchmark *variant, size_t comparisons)
+{
+    struct standing standing = {
+        .role = condition->role,
+        .condition = condition->text,
+        .name = variant->name,
+        .variant = variant->variant,
+        .metric = condition->metric,
+        .unit = condition->limit.unit,
+        .ruling = {.decision = DECISION_UNCLEAR, .value = {NAN, NAN, NAN}, .more_runs = NAN},
+    };
+    const struct measure *before = benchmark_find(baseline, condition->metric);
+    const struct measure *after = benchmark_find(variant, condition->metric);
+    if (!before || !after)
+        return standing;
+    struct claim claim = {condition->limit.value, condition->above, comparisons};
+    if (standing.unit != UNIT_MULTIPLE) {
+        standing.ruling = judge_level(after->samples.items, after->samples.count, claim);
+    } else if (baseline != variant) {
+        standing.ruling = judge_multiple(before->samples.items, after->samples.items,
+                                         after->samples.count, claim);
+    } else {
+        bool holds = claim.above ? 1 > claim.limit : 1 < claim.limit;
+        standing.ruling = (struct ruling){.decision = holds ? DECISION_HOLDS : DECISION_FAILS,
+                                          .value = {1, 1, 1}};
+    }
+    return standing;
+}
+
+static bool has_rivals(const struct results *results, const struct benchmark *benchmark)
+{
+    list_each (other, &results->benchmarks)
+        if (other != benchmark && text_equal(other->name, benchmark->name))
+            return true;
+    return false;
+}
+
+/* A condition concerns the candidates, or a lone variant, unless it names a variant. A benchmark
+ * without a name of its own is called after its baseline; that name then picks the baseline. */
+static bool concerns(const struct condition *condition, const struct results *results,
+                     const struct benchmark *benchmark)
+{
+    if (condition->name && results_find(results, benchmark->name, condition->name))
+        return text_equal(condition->name, benchmark->variant);
+    if (condition->name && !text_equal(condition->name, benchmark->name))
+        return false;
+    return benchmark != results_baseline(results, benchmark->name) ||
+           !has_rivals(results, benchmark);
+}
+
+static void record_judged(struct results *out, const struct results *results,
+                          const struct criteria *criteria, struct arena *arena)
+{
+    list_each (benchmark, &results->benchmarks) {
+        const struct benchmark *baseline = results_baseline(results, benchmark->name);
+        if (benchmark != baseline) {
+            struct comparison *comparison = list_push(arena, &out->comparisons);
+            *comparison = compare(baseline, benchmark, criteria->metric, criteria->margin,
+                                  criteria->comparisons);
+            comparison->judged = true;
+        }
+        list_each (condition, &criteria->conditions)
+            if (concerns(condition, results, benchmark))
+                *list_push(arena, &out->standings) =
+                    assessment_standing(condition, baseline, benchmark, criteria->comparisons);
+    }
+}
+
+bool assessment_is_settled(const struct results *results, const struct criteria *criteria)
+{
+    struct arena scratch = {0};
+    struct results found = {0};
+    record_judged(&found, results, criteria, &scratch);
+    bool settled = true;
+    list_each (comparison, &found.comparisons) {
+        const struct judgement *judgement = &comparison->judgement;
+        settled &= judgement->method == METHOD_SEQUENTIAL &&
+                   (criteria->gate_only ? judgement->gate != DECISION_UNCLEAR
+                                        : judgement->verdict != VERDICT_UNCLEAR);
+    }
+    list_each (standing, &found.standings)
+        settled &= standing->ruling.method == METHOD_SEQUENTIAL &&
+                   standing->ruling.decision != DECISION_UNCLEAR;
+    arena_release(&scratch);
+    return settled;
+}
+
+void assessment_record(struct results *results, const struct criteria *criteria,
+                       struct arena *arena)
+{
+    record_judged(results, results, criteria, arena);
+    list_each (benchmark, &results->benchmarks) {
+        const struct benchmark *baseline = results_baseline(results, benchmark->name);
+        if (benchmark == baseline)
+            continue;
+        /* The other metrics share one chance of a false alarm among themselves. */
+        size_t others = criteria->comparisons * (benchmark->measures.count - 1);
+        list_each (measure, &benchmark->measures)
+            if (!text_equal(measure->metric.name, criteria->metric))
+                *list_push(arena, &results->comparisons) =
+                    compare(baseline, benchmark, measure->metric.name, criteria->margin, others);
+    }
+}

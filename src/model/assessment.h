@@ -1,0 +1,27 @@
+/* Puts every variant of some results before the judge. */
+#pragma once
+
+#include "model/results.h"
+
+struct criteria {
+    const char *metric; /* the judged one */
+    double margin;
+    bool gate_only; /* "not worse" is answer enough, without waiting for a verdict */
+    struct conditions conditions;
+    size_t comparisons; /* judged or guarded, in the whole answer */
+};
+
+/* What so many variants under these criteria add to the comparisons of an answer. */
+size_t criteria_count(const struct criteria *criteria, size_t variants);
+
+/* Whether the sequential rule has decided everything that the criteria ask. */
+bool assessment_is_settled(const struct results *results, const struct criteria *criteria);
+
+/* Fills in the comparisons, of the judged metric and then the others, and the standings. */
+void assessment_record(struct results *results, const struct criteria *criteria,
+                       struct arena *arena);
+
+/* How a variant stands against a condition. The baseline may be the variant itself. */
+struct standing assessment_standing(const struct condition *condition,
+                                    const struct benchmark *baseline,
+                                    const struct benchmark *variant, size_t comparisons);

@@ -1,0 +1,358 @@
+#include "model/judge.h"
+
+#include "base/arena.h"
+#include "stats/evidence.h"
+#include "stats/student.h"
+#include "stats/summary.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const verdict_names[VERDICT_KINDS] = {"unclear", "same", "better", "worse"};
+const char *const decision_names[DECISION_KINDS] = {"holds", "unclear", "fails"};
+const char *const method_names[METHOD_KINDS] = {"sequential", "paired-t"};
+const char *const statistic_names[STATISTIC_KINDS] = {"median", "mean", "geomean"};
+
+/* Evidence of T is reached by chance at most once in T times. */
+static const double sign_threshold = 50;
+static const double tail_threshold = 200;
+static const double student_alpha = 0.02;
+/* Two pairs of a coarse metric agree by chance too often for their spread to mean anything. */
+static const size_t student_fewest = 3;
+/* Keeps a change of exactly the margin within it, whatever the rounding. */
+static const double rounding = 1e-12;
+
+/* The values that the tests work on, sorted, and the way back from them to what is reported. */
+struct series {
+    double *values;
+    size_t count;
+    enum {
+        AXIS_LINEAR,    /* the values are what is reported */
+        AXIS_LOG_RATIO, /* ln(candidate / baseline) */
+        AXIS_FROM_ZERO  /* differences from a baseline of zero, of which no fraction exists */
+    } axis;
+};
+
+static double to_reported(const struct series *series, double value)
+{
+    if (series->axis == AXIS_LOG_RATIO)
+        return expm1(value);
+    return series->axis == AXIS_FROM_ZERO && value != 0 ? copysign(INFINITY, value) : value;
+}
+
+static double from_reported(const struct series *series, double reported)
+{
+    if (series->axis == AXIS_LOG_RATIO)
+        return reported > -1 ? log1p(reported) : -INFINITY;
+    return series->axis == AXIS_FROM_ZERO ? 0 : reported;
+}
+
+static struct series series_of_samples(const double *samples, size_t count, struct arena *arena)
+{
+    struct series series = {arena_alloc(arena, count, sizeof(double)), count, AXIS_LINEAR};
+    if (count)
+        memcpy(series.values, samples, count * sizeof(double));
+    values_sort(series.values, count);
+    return series;
+}
+
+/* Ratios where every sample is positive; otherwise differences, in units of the baseline. */
+static struct series series_of_changes(const double *baseline, const double *candidate,
+                                       size_t pairs, struct arena *arena)
+{
+    bool positive = true;
+    double mean_size = 0;
+    for (size_t i = 0; i < pairs; i++) {
+        positive &= baseline[i] > 0 && candidate[i] > 0;
+        mean_size += (fabs(baseline[i]) / 2 + fabs(candidate[i]) / 2) / (double)pairs;
+    }
+    struct series series = {arena_alloc(arena, pairs, sizeof(double)), pairs, AXIS_LOG_RATIO};
+    double unit = 1;
+    if (!positive) {
+        unit = fabs(sorted_quantile(series_of_samples(baseline, pairs, arena).values, pairs, 0.5));
+        series.axis = unit > 0 ? AXIS_LINEAR : AXIS_FROM_ZERO;
+        if (unit == 0)
+            unit = mean_size > 0 ? mean_size : 1;
+    }
+    for (size_t i = 0; i < pairs; i++)
+        series.values[i] =
+            positive ? log(candidate[i]) - log(baseline[i]) : (candidate[i] - baseline[i]) / unit;
+    values_sort(series.values, pairs);
+    return series;
+}
+
+static double series_median(const struct series *series)
+{
+    return sorted_quantile(series->values, series->count, 0.5);
+}
+
+/* How many values lie beyond the limit: above it for a side of +1, below it for -1. */
+static size_t count_beyond(const struct series *series, double limit, int side)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < series->count; i++)
+        count += side * series->values[i] > side * limit;
+    return count;
+}
+
+static struct evidence evidence_beyond(const struct series *series, double limit, int side)
+{
+    return evidence_from_signs(count_beyond(series, limit, side),
+                               count_beyond(series, limit, -side));
+}
+
+size_t judge_fewest_pairs(size_t comparisons)
+{
+    return evidence_fewest(sign_threshold * (double)comparisons);
+}
+
+static enum method choose_method(size_t count, size_t comparisons)
+{
+    return count >= judge_fewest_pairs(comparisons) ? METHOD_SEQUENTIAL : METHOD_STUDENT;
+}
+
+static struct student_test test_mean(const double *values, size_t count, size_t comparisons)
+{
+    struct student_test test = student_test(values, count, student_alpha / (double)comparisons);
+    if (count < student_fewest)
+        test = (struct student_test){test.mean, -INFINITY, INFINITY, 1};
+    return test;
+}
+
+/* The sequential interval holds the medians that the sign evidence has not ruled out. */
+static struct interval series_interval(const struct series *series, size_t comparisons)
+{
+    size_t count = series->count;
+    size_t wins = evidence_wins_needed(count, sign_threshold * (double)comparisons);
+    if (wins)
+        return (struct interval){series_median(series), series->values[count - wins],
+                                 series->values[wins - 1]};
+    struct student_test test = test_mean(series->values, count, comparisons);
+    return (struct interval){test.mean, test.low, test.high};
+}
+
+static struct interval report_interval(const struct series *series, struct interval interval)
+{
+    return (struct interval){
+        to_reported(series, interval.estimate),
+        isinf(interval.low) ? interval.low : to_reported(series, interval.low),
+        to_reported(series, interval.high),
+    };
+}
+
+/* One pair of variants before the judge. A side is +1 for an increase and -1 for a decrease. */
+struct trial {
+    const double *baseline, *candidate;
+    struct series changes;
+    struct judge_rule rule;
+    double margin, median, mean; /* on the axis of the changes */
+    double sign_threshold, tail_threshold;
+};
+
+/* Each of these gives the factor by which the pairs would have to grow for a finding to be made:
+ * 1 if it stands already, INFINITY if these samples do not point to it. */
+
+static double growth_to_shift(const struct trial *trial, int side)
+{
+    struct evidence evidence = evidence_beyond(&trial->changes, 0, side);
+    return side * trial->median > trial->margin
+               ? evidence_growth_needed(&evidence, trial->sign_threshold)
+               : INFINITY;
+}
+
+/* Signs cannot see a few runs that are far slower. This evidence weighs each pair by its size, up
+ * to a factor of two. */
+static struct evidence evidence_of_tail(const struct trial *trial, int side)
+{
+    struct evidence evidence = {0};
+    for (size_t i = 0; i < trial->changes.count; i++)
+        evidence_add(&evidence, fmax(-1, fmin(1, side * trial->changes.values[i] / M_LN2)));
+    return evidence;
+}
+
+static double growth_to_tail(const struct trial *trial, int side)
+{
+    size_t pairs = trial->changes.count;
+    if (side * trial->mean <= trial->margin)
+        return INFINITY;
+    /* A tail verdict reports the change in the plain mean, which therefore has to agree. */
+    double before = values_mean(trial->baseline, pairs);
+    if (side * (values_mean(trial->candidate, pairs) - before) <= trial->rule.margin * fabs(before))
+        return INFINITY;
+    struct evidence evidence = evidence_of_tail(trial, side);
+    return evidence_growth_needed(&evidence, trial->tail_threshold);
+}
+
+static double growth_to_within(const struct trial *trial, int side)
+{
+    if (side * trial->mean > trial->margin)
+        return INFINITY;
+    struct evidence evidence = evidence_beyond(&trial->changes, side * trial->margin, -side);
+    return fmax(evidence_growth_needed(&evidence, trial->sign_threshold),
+                JUDGE_TAIL_PAIRS / (double)trial->changes.count);
+}
+
+static double runs_for_growth(size_t count, double growth, size_t comparisons)
+{
+    double total = fmax(ceil((double)count * growth), (double)judge_fewest_pairs(comparisons));
+    return fmax(1, total - (double)count);
+}
+
+static double runs_to_settle(const struct trial *trial)
+{
+    double growth = fmax(growth_to_within(trial, +1), growth_to_within(trial, -1));
+    for (int side = -1; side <= 1; side += 2)
+        growth = fmin(growth, fmin(growth_to_shift(trial, side), growth_to_tail(trial, side)));
+    return runs_for_growth(trial->changes.count, growth, trial->rule.comparisons);
+}
+
+static double p_of(struct evidence evidence)
+{
+    return fmin(1, exp(-evidence_log(&evidence)));
+}
+
+static void report_tail(struct judgement *judgement, const struct trial *trial, int side,
+                        struct arena *arena)
+{
+    size_t pairs = trial->changes.count;
+    double *differences = arena_alloc(arena, pairs, sizeof(double));
+    for (size_t i = 0; i < pairs; i++)
+        differences[i] = trial->candidate[i] - trial->baseline[i];
+    struct student_test test = test_mean(differences, pairs, trial->rule.comparisons);
+    double before = fabs(values_mean(trial->baseline, pairs));
+    judgement->statistic = STATISTIC_MEAN;
+    judgement->change =
+        (struct interval){test.mean / before, test.low / before, test.high / before};
+    judgement->p = p_of(evidence_of_tail(trial, side));
+}
+
+/* Worse is tried first: typical runs that got faster do not excuse a tail that got slower. */
+static void judge_sequentially(struct judgement *judgement, const struct trial *trial, int bad_side,
+                               struct arena *arena)
+{
+    judgement->p = fmin(p_of(evidence_beyond(&trial->changes, 0, +1)),
+                        p_of(evidence_beyond(&trial->changes, 0, -1)));
+    const int sides[] = {bad_side, -bad_side};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        if (growth_to_shift(trial, sides[i]) > 1) {
+            if (growth_to_tail(trial, sides[i]) > 1)
+                continue;
+            report_tail(judgement, trial, sides[i], arena);
+        }
+        judgement->verdict = sides[i] == bad_side ? VERDICT_WORSE : VERDICT_BETTER;
+        return;
+    }
+    if (growth_to_within(trial, bad_side) > 1)
+        return;
+    judgement->gate = DECISION_HOLDS;
+    if (growth_to_within(trial, -bad_side) <= 1)
+        judgement->verdict = VERDICT_SAME;
+}
+
+/* So few pairs can show a change, but never its absence. */
+static void judge_by_student(struct judgement *judgement, const struct trial *trial, int bad_side)
+{
+    const struct series *changes = &trial->changes;
+    struct student_test test = test_mean(changes->values, changes->count, trial->rule.comparisons);
+    judgement->statistic = changes->axis == AXIS_LOG_RATIO ? STATISTIC_GEOMEAN : STATISTIC_MEAN;
+    judgement->p = test.p;
+    if ((test.low > 0 || test.high < 0) && fabs(test.mean) > trial->margin)
+        judgement->verdict = bad_side * test.mean > 0 ? VERDICT_WORSE : VERDICT_BETTER;
+}
+
+struct judgement judge_pairs(const double *baseline, const double *candidate, size_t pairs,
+                             struct judge_rule rule)
+{
+    struct arena arena = {0};
+    struct trial trial = {
+        .baseline = baseline,
+        .candidate = candidate,
+        .changes = series_of_changes(baseline, candidate, pairs, &arena),
+        .rule = rule,
+        .sign_threshold = sign_threshold * (double)rule.comparisons,
+        .tail_threshold = tail_threshold * (double)rule.comparisons,
+    };
+    trial.margin = from_reported(&trial.changes, rule.margin) + rounding;
+    trial.median = series_median(&trial.changes);
+    trial.mean = values_mean(trial.changes.values, pairs);
+
+    struct judgement judgement = {
+        .gate = DECISION_UNCLEAR,
+        .method = choose_method(pairs, rule.comparisons),
+        .change =
+            report_interval(&trial.changes, series_interval(&trial.changes, rule.comparisons)),
+        .pairs = pairs,
+    };
+    int bad_side = rule.higher_is_better ? -1 : +1;
+    if (judgement.method == METHOD_SEQUENTIAL)
+        judge_sequentially(&judgement, &trial, bad_side, &arena);
+    else
+        judge_by_student(&judgement, &trial, bad_side);
+
+    if (judgement.verdict == VERDICT_UNCLEAR)
+        judgement.more_runs = runs_to_settle(&trial);
+    else
+        judgement.gate = judgement.verdict == VERDICT_WORSE ? DECISION_FAILS : DECISION_HOLDS;
+    arena_release(&arena);
+    return judgement;
+}
+
+struct interval judge_median(const double *samples, size_t count)
+{
+    struct arena arena = {0};
+    struct series series = series_of_samples(samples, count, &arena);
+    struct interval interval = series_interval(&series, 1);
+    interval.estimate = series_median(&series);
+    if (count && series.values[0] >= 0 && isfinite(interval.low))
+        interval.low = fmax(0, interval.low);
+    arena_release(&arena);
+    return interval;
+}
+
+/* The claim's limit is on the reported scale. A value equal to it is neither below nor above. */
+static struct ruling rule_on(const struct series *series, struct claim claim)
+{
+    struct ruling ruling = {
+        .decision = DECISION_UNCLEAR,
+        .method = choose_method(series->count, claim.comparisons),
+        .value = report_interval(series, series_interval(series, claim.comparisons)),
+    };
+    double tie = series->axis == AXIS_LOG_RATIO ? rounding : 0;
+    double limit = claim.limit + (claim.above ? tie : -tie);
+    if (claim.above ? ruling.value.low > limit : ruling.value.high < limit)
+        ruling.decision = DECISION_HOLDS;
+    else if (claim.above ? ruling.value.high <= limit : ruling.value.low >= limit)
+        ruling.decision = DECISION_FAILS;
+    if (ruling.decision != DECISION_UNCLEAR)
+        return ruling;
+
+    size_t wins = count_beyond(series, from_reported(series, limit), claim.above ? +1 : -1);
+    size_t losses = series->count - wins;
+    struct evidence evidence =
+        wins > losses ? evidence_from_signs(wins, losses) : evidence_from_signs(losses, wins);
+    double growth = evidence_growth_needed(&evidence, sign_threshold * (double)claim.comparisons);
+    ruling.more_runs = runs_for_growth(series->count, growth, claim.comparisons);
+    return ruling;
+}
+
+struct ruling judge_level(const double *samples, size_t count, struct claim claim)
+{
+    struct arena arena = {0};
+    struct series series = series_of_samples(samples, count, &arena);
+    struct ruling ruling = rule_on(&series, claim);
+    arena_release(&arena);
+    return ruling;
+}
+
+struct ruling judge_multiple(const double *baseline, const double *candidate, size_t pairs,
+                             struct claim claim)
+{
+    struct arena arena = {0};
+    struct series changes = series_of_changes(baseline, candidate, pairs, &arena);
+    claim.limit -= 1;
+    struct ruling ruling = rule_on(&changes, claim);
+    ruling.value =
+        (struct interval){1 + ruling.value.estimate, 1 + ruling.value.low, 1 + ruling.value.high};
+    arena_release(&arena);
+    return ruling;
+}
