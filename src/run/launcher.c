@@ -1,0 +1,282 @@
+#include "run/launcher.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    KEPT_STDERR_BYTES = 1 << 20,
+    MOST_STDOUT_BYTES = 64 << 20
+};
+
+const char *launcher_find_helper(const char *name, struct arena *arena, struct error *err)
+{
+    const char *self = path_resolve(arena, "/proc/self/exe");
+    if (!self) {
+        error_system(err, "cannot find perfcase's own file through /proc/self/exe");
+        error_remedy(err, "Mount /proc.");
+        return NULL;
+    }
+    const char *path = text_format(arena, "%s/libexec/perfcase/%s",
+                                   path_parent(arena, path_parent(arena, self)), name);
+    if (access(path, X_OK) == 0)
+        return path;
+    error_system(err, "cannot run %s", path);
+    error_remedy(err, "Keep bin/ and libexec/ side by side, as `cmake --install` leaves them.");
+    return NULL;
+}
+
+/* Moves a descriptor clear of those that the runner is given, so that none overwrites another. */
+static int move_clear(int fd)
+{
+    if (fd < 0)
+        return fd;
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, RUNNER_STDERR_FD + 1);
+    close(fd);
+    return moved;
+}
+
+/* Output goes to a file in memory: unlike a pipe, it wakes no reader while the clock runs. */
+static int open_capture(const char *name)
+{
+    int fd = move_clear(memfd_create(name, MFD_CLOEXEC));
+    if (fd >= 0)
+        fcntl(fd, F_SETFL, O_APPEND);
+    return fd;
+}
+
+static bool receive_reply(const struct launcher *launcher, struct runner_reply *reply,
+                          struct error *err)
+{
+    if (TEMP_FAILURE_RETRY(recv(launcher->socket_fd, reply, sizeof(*reply), MSG_WAITALL)) ==
+        sizeof(*reply))
+        return true;
+    error_workload(err, "its parent, perfcase's runner, was killed");
+    return error_remedy(err, "Make sure that nothing signals the command's parent or its group.");
+}
+
+static int spawn_runner(struct launcher *launcher, const char *path, int runner_socket)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, runner_socket, RUNNER_SOCKET_FD);
+    posix_spawn_file_actions_adddup2(&actions, launcher->stdout_fd, RUNNER_STDOUT_FD);
+    posix_spawn_file_actions_adddup2(&actions, launcher->stderr_fd, RUNNER_STDERR_FD);
+    if (launcher->keep_stdout_clean)
+        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    char *words[] = {(char *)path, NULL};
+    int failure = posix_spawn(&launcher->runner, path, &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static void close_descriptors(const struct launcher *launcher)
+{
+    close(launcher->socket_fd);
+    close(launcher->stdout_fd);
+    close(launcher->stderr_fd);
+}
+
+bool launcher_start(struct launcher *launcher, struct error *err)
+{
+    if (launcher->runner)
+        return true;
+    const char *path = launcher_find_helper("perfcase-runner", launcher->request.arena, err);
+    int ends[2];
+    if (!path)
+        return false;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_system(err, "cannot connect to the runner");
+    launcher->socket_fd = ends[0];
+    launcher->stdout_fd = open_capture("perfcase-stdout");
+    launcher->stderr_fd = open_capture("perfcase-stderr");
+    int runner_socket = move_clear(ends[1]);
+    int failure = launcher->stdout_fd < 0 || launcher->stderr_fd < 0 || runner_socket < 0
+                      ? errno
+                      : spawn_runner(launcher, path, runner_socket);
+    close(runner_socket);
+    if (failure) {
+        launcher->runner = 0;
+        close_descriptors(launcher);
+        return error_set(err, "cannot start %s: %s", path, strerror(failure));
+    }
+    struct runner_reply greeting;
+    if (receive_reply(launcher, &greeting, err))
+        return true;
+    launcher_close(launcher);
+    return error_set(err, "%s ended as soon as it started", path);
+}
+
+void launcher_close(struct launcher *launcher)
+{
+    if (!launcher->runner)
+        return;
+    kill(launcher->runner, SIGTERM);
+    kill(launcher->runner, SIGCONT);
+    TEMP_FAILURE_RETRY(waitpid(launcher->runner, NULL, 0));
+    close_descriptors(launcher);
+    launcher->runner = 0;
+}
+
+static void add_string(struct builder *request, const char *string)
+{
+    builder_add(request, string ? string : "");
+    builder_add_char(request, '\0');
+}
+
+static bool send_job(struct launcher *launcher, const struct job *job, struct error *err)
+{
+    struct builder *request = &launcher->request;
+    struct runner_request header;
+    memset(&header, 0, sizeof(header));
+    request->length = 0;
+    builder_add_bytes(request, (const char *)&header, sizeof(header));
+    add_string(request, job->directory);
+    add_string(request, job->input);
+    add_string(request, job->output_path);
+    list_each (variable, &job->variables)
+        add_string(request, *variable);
+    list_each (word, &job->words)
+        add_string(request, *word);
+    if (request->length > RUNNER_MOST_BYTES || job->words.count > RUNNER_MOST_WORDS) {
+        error_set(err, "the command is too long");
+        return error_remedy(err, "Put it in a script.");
+    }
+    header.string_bytes = (uint32_t)(request->length - sizeof(header));
+    header.variable_count = (uint32_t)job->variables.count;
+    header.output = job->output;
+    header.no_aslr = job->no_aslr;
+    header.pinned = job->cpus != NULL;
+    if (job->cpus)
+        header.cpus = *job->cpus;
+    memcpy(request->data, &header, sizeof(header));
+
+    /* A failure to send shows when the reply is read. */
+    for (size_t sent = 0; sent < request->length;) {
+        ssize_t more = TEMP_FAILURE_RETRY(
+            send(launcher->socket_fd, request->data + sent, request->length - sent, MSG_NOSIGNAL));
+        if (more < 0)
+            break;
+        sent += (size_t)more;
+    }
+    return true;
+}
+
+static off_t size_of(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 ? status.st_size : 0;
+}
+
+static bool empty_capture(int fd)
+{
+    return size_of(fd) == 0 || ftruncate(fd, 0) == 0;
+}
+
+/* A command that prints without end must not fill the machine's memory. Holes keep the sizes. */
+static void bound_captures(const struct launcher *launcher)
+{
+    const int punch = FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE;
+    off_t errors = size_of(launcher->stderr_fd), output = size_of(launcher->stdout_fd);
+    if (errors > KEPT_STDERR_BYTES)
+        fallocate(launcher->stderr_fd, punch, 0, errors - KEPT_STDERR_BYTES);
+    if (output > MOST_STDOUT_BYTES)
+        fallocate(launcher->stdout_fd, punch, 0, output);
+}
+
+static void await_job(const struct launcher *launcher, const struct vigil *vigil,
+                      struct job_outcome *outcome)
+{
+    double left_s = vigil->timeout_s, deadline = clock_seconds() + left_s;
+    for (double pause_s = vigil->first_tick_s;;) {
+        pause_s = fmin(pause_s, fmin(left_s, 0.1));
+        struct pollfd reply = {.fd = launcher->socket_fd, .events = POLLIN};
+        if (ppoll(&reply, 1, &(struct timespec){.tv_nsec = (long)(pause_s * 1e9)}, NULL) > 0)
+            return;
+        bound_captures(launcher);
+        pause_s = vigil->tick(vigil->context);
+        left_s = deadline - clock_seconds();
+        if (pause_s < 0 || left_s <= 0) {
+            outcome->end = pause_s < 0 ? JOB_STOPPED : JOB_TIMED_OUT;
+            return;
+        }
+    }
+}
+
+static bool explain_failed_start(const struct job *job, const struct runner_reply *reply,
+                                 struct error *err)
+{
+    const char *cause = strerror(reply->failed_errno), *program = job->words.items[0];
+    switch (reply->failed_step) {
+    case RUNNER_RAN:
+        return true;
+    case RUNNER_DIRECTORY:
+        return error_workload(err, "cannot enter %s: %s", job->directory, cause);
+    case RUNNER_INPUT:
+        error_set(err, "cannot read the input %s: %s", job->input, cause);
+        return error_remedy(err, "Give --input a file that exists by the time the command runs.");
+    case RUNNER_OUTPUT:
+        return error_set(err, "cannot write the output %s: %s",
+                         job->output_path ? job->output_path : "pipe", cause);
+    case RUNNER_PIN:
+        error_set(err, "cannot pin the command: %s", cause);
+        return error_remedy(err, "Name other CPUs, or leave out --pin.");
+    case RUNNER_ASLR:
+        error_set(err, "cannot turn off address randomisation: %s", cause);
+        return error_remedy(err, "Containers often forbid it. Leave out --no-aslr.");
+    case RUNNER_EXECUTE:
+        break;
+    }
+    if (reply->failed_errno == ENOENT && !strchr(program, '/')) {
+        error_workload(err, "%s: command not found", program);
+        return error_remedy(err,
+                            "Check its spelling and PATH. Aliases and functions need --shell.");
+    }
+    error_workload(err, "cannot run %s: %s", program, cause);
+    return error_remedy(err, "Check that it exists, and is executable.");
+}
+
+bool launcher_run(struct launcher *launcher, const struct job *job, const struct vigil *vigil,
+                  struct job_outcome *outcome, struct error *err)
+{
+    *outcome = (struct job_outcome){.end = JOB_FINISHED};
+    launcher->errors[0] = '\0';
+    if (!launcher_start(launcher, err))
+        return false;
+    if (!empty_capture(launcher->stderr_fd) ||
+        (job->output == RUNNER_OUTPUT_CAPTURE && !empty_capture(launcher->stdout_fd)))
+        return error_system(err, "cannot clear the last run's output");
+    if (!send_job(launcher, job, err))
+        return false;
+    await_job(launcher, vigil, outcome);
+    bool replied = outcome->end == JOB_FINISHED && receive_reply(launcher, &outcome->reply, err);
+    if (replied && (double)outcome->reply.wall_ns / 1e9 > vigil->timeout_s)
+        outcome->end = JOB_TIMED_OUT;
+    if (outcome->end != JOB_FINISHED || outcome->reply.status != 0)
+        file_read_tail(launcher->stderr_fd, launcher->errors, sizeof(launcher->errors));
+    if (!replied) {
+        launcher_close(launcher);
+        return outcome->end != JOB_FINISHED;
+    }
+    return explain_failed_start(job, &outcome->reply, err);
+}
+
+bool launcher_read_output(const struct launcher *launcher, struct text *out, struct arena *arena,
+                          struct error *err)
+{
+    lseek(launcher->stdout_fd, 0, SEEK_SET);
+    if (file_read_descriptor(out, launcher->stdout_fd, MOST_STDOUT_BYTES, arena))
+        return true;
+    return error_workload(err, "cannot read what it printed: %s", strerror(errno));
+}
