@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/sendfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static int compare_names(const void *left, const void *right)
@@ -37,6 +36,23 @@ static bool list_at(struct strings *out, int parent_fd, const char *path, struct
 bool folder_list(struct strings *out, const char *path, struct arena *arena, struct error *err)
 {
     return list_at(out, AT_FDCWD, path, arena) || error_system(err, "cannot list %s", path);
+}
+
+void folder_walk(const char *path,
+                 void (*visit)(const char *path, const struct stat *status, void *context),
+                 void *context)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return;
+    visit(path, &status, context);
+    struct arena scratch = {0};
+    struct strings names = {0};
+    if (S_ISDIR(status.st_mode))
+        list_at(&names, AT_FDCWD, path, &scratch);
+    list_each (name, &names)
+        folder_walk(path_join(&scratch, path, *name), visit, context);
+    arena_release(&scratch);
 }
 
 bool folder_make(const char *path, struct error *err)

@@ -3,8 +3,15 @@
 
 #include "base/error.h"
 
+#include <sys/stat.h>
+
 /* The names in a folder, sorted by their bytes, without "." and "..". */
 bool folder_list(struct strings *out, const char *path, struct arena *arena, struct error *err);
+
+/* Visits path and everything under it that can be read, following no symbolic link. */
+void folder_walk(const char *path,
+                 void (*visit)(const char *path, const struct stat *status, void *context),
+                 void *context);
 
 /* Makes the folder and any missing parents. */
 bool folder_make(const char *path, struct error *err);

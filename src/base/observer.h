@@ -21,6 +21,7 @@ struct observer {
 };
 
 void observer_warn(struct observer *observer, const char *format, ...) PRINTF_LIKE(2);
+/* NULL means that the work last described is still going on. */
 void observer_progress(struct observer *observer, const struct progress *progress);
 /* Progress of work whose length is unknown. */
 void observer_activity(struct observer *observer, const char *activity);
