@@ -194,7 +194,9 @@ static double growth_to_within(const struct trial *trial, int side)
 
 static double runs_for_growth(size_t count, double growth, size_t comparisons)
 {
-    double total = fmax(ceil((double)count * growth), (double)judge_fewest_pairs(comparisons));
+    /* In floating point, 29 * (30.0 / 29) is a little over 30. */
+    double needed = ceil((double)count * growth * (1 - rounding));
+    double total = fmax(needed, (double)judge_fewest_pairs(comparisons));
     return fmax(1, total - (double)count);
 }
 
