@@ -84,7 +84,9 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct arena *a
     *draft = (struct file_draft){.path = path};
     const char *parent = path_parent(arena, path);
     if (!is_written_in_place(path) && access(parent, W_OK) == 0) {
-        draft->draft_path = text_format(arena, "%s/.perfcase-draft-%d", parent, getpid());
+        static unsigned serial; /* several drafts may be open in one folder */
+        draft->draft_path =
+            text_format(arena, "%s/.perfcase-draft-%d-%u", parent, getpid(), serial++);
         unlink(draft->draft_path);
     }
     draft->stream = draft->draft_path ? fopen(draft->draft_path, "wxe") : fopen(path, "we");
