@@ -36,6 +36,8 @@ void *list_make_room(struct arena *arena, void *items, size_t count, size_t *cap
                                     sizeof(__typeof__(*(list)->items))),                           \
      &(list)->items[(list)->count++])
 
+// NOLINTBEGIN(bugprone-macro-parentheses): item is a name being declared
 #define list_each(item, list)                                                                      \
     for (__typeof__(*(list)->items) *item = (list)->items;                                         \
          item && item < (list)->items + (list)->count; item++)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -86,7 +86,7 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct arena *a
     if (!is_written_in_place(path) && access(parent, W_OK) == 0) {
         static unsigned serial; /* several drafts may be open in one folder */
         draft->draft_path =
-            text_format(arena, "%s/.perfcase-draft-%d-%u", parent, getpid(), serial++);
+            text_format(arena, "%s/" FILE_DRAFT_PREFIX "%d-%u", parent, getpid(), serial++);
         unlink(draft->draft_path);
     }
     draft->stream = draft->draft_path ? fopen(draft->draft_path, "wxe") : fopen(path, "we");

@@ -23,6 +23,8 @@ struct file_draft {
     const char *draft_path; /* NULL when written in place */
 };
 
+#define FILE_DRAFT_PREFIX ".perfcase-draft-"
+
 bool file_draft_open(struct file_draft *draft, const char *path, struct arena *arena,
                      struct error *err);
 /* Closes the draft either way. */

@@ -6,16 +6,10 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/fs.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
-
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
 
 static bool list_at(struct strings *out, int parent_fd, const char *path, struct arena *arena)
 {
@@ -28,8 +22,7 @@ static bool list_at(struct strings *out, int parent_fd, const char *path, struct
         if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
             strings_add(arena, out, text_copy(arena, entry->d_name, strlen(entry->d_name)));
     closedir(folder);
-    if (out->count)
-        qsort(out->items, out->count, sizeof(*out->items), compare_names);
+    strings_sort(out);
     return true;
 }
 

@@ -16,9 +16,9 @@ void folder_walk(const char *path,
 /* Makes the folder and any missing parents. */
 bool folder_make(const char *path, struct error *err);
 
-/* Copies a file or a folder, by reflink where the filesystem can, keeping modes and modification
- * times. If from is a symbolic link, what it points to is copied; links inside a folder stay
- * links. Files that already exist at the destination are left as they are. */
+/* Copies a file or a folder, by reflink where the filesystem can, keeping the files' modification
+ * times and modes (less the umask). If from is a symbolic link, what it points to is copied; links
+ * inside a folder stay links. Files that already exist at the destination are left as they are. */
 bool folder_copy(const char *from, const char *to, struct error *err);
 
 /* Empties a folder, read-only subfolders included, apart from the entry named keep (or NULL).

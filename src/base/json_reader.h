@@ -36,3 +36,6 @@ struct strings json_get_strings(struct json_reader *reader, json_t *object, cons
 /* The index of the field's value in names. A NULL name matches null. */
 int json_get_choice(struct json_reader *reader, json_t *object, const char *key,
                     const char *const *names, size_t count);
+/* The same, where names is an array. */
+#define json_get_enum(reader, object, key, names)                                                  \
+    json_get_choice(reader, object, key, names, COUNT_OF(names))

@@ -11,6 +11,11 @@ void observer_warn(struct observer *observer, const char *format, ...)
     if (strings_contain(&observer->warnings, message))
         return;
     strings_add(observer->arena, &observer->warnings, message);
+    observer_notice(observer, message);
+}
+
+void observer_notice(struct observer *observer, const char *message)
+{
     if (observer->on_warning)
         observer->on_warning(observer, message);
 }

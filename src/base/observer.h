@@ -8,6 +8,7 @@ struct progress {
     size_t rounds;      /* finished so far */
     double elapsed_s;   /* since the activity began; with remaining_s, how far along it is */
     double remaining_s; /* NAN when unknown */
+    bool at_most;       /* it may end sooner */
 };
 
 /* Every callback may be NULL. */
@@ -21,6 +22,8 @@ struct observer {
 };
 
 void observer_warn(struct observer *observer, const char *format, ...) PRINTF_LIKE(2);
+/* A warning about the moment, which does not go on record. */
+void observer_notice(struct observer *observer, const char *message);
 /* NULL means that the work last described is still going on. */
 void observer_progress(struct observer *observer, const struct progress *progress);
 /* Progress of work whose length is unknown. */

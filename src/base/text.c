@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -205,6 +206,17 @@ bool strings_contain(const struct strings *list, const char *string)
         if (text_equal(*item, string))
             return true;
     return false;
+}
+
+static int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void strings_sort(struct strings *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof(*list->items), compare_strings);
 }
 
 char *strings_join(struct arena *arena, const struct strings *list, const char *separator)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 const char *const role_names[ROLE_KINDS] = {"goal", "guard", "expect", "wrong-if"};
+const char *const goal_names[DECISION_KINDS] = {"met", "unclear", "missed"};
 
 bool condition_parse(struct condition *out, const char *text, enum role role, struct arena *arena,
                      struct error *err)

@@ -1,6 +1,7 @@
 /* Conditions: [NAME:]METRIC<VALUE or [NAME:]METRIC>VALUE. */
 #pragma once
 
+#include "model/judge.h"
 #include "model/metric.h"
 
 enum role {
@@ -13,6 +14,8 @@ enum role {
 
 /* The same as the flags that give them. */
 extern const char *const role_names[ROLE_KINDS];
+/* A goal has words of its own for each decision. */
+extern const char *const goal_names[DECISION_KINDS];
 
 struct condition {
     enum role role;

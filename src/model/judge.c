@@ -205,6 +205,12 @@ static double runs_to_settle(const struct trial *trial)
     double growth = fmax(growth_to_within(trial, +1), growth_to_within(trial, -1));
     for (int side = -1; side <= 1; side += 2)
         growth = fmin(growth, fmin(growth_to_shift(trial, side), growth_to_tail(trial, side)));
+    /* Near the margin the samples point to no finding yet. But the interval narrows with the root
+     * of their number, and one narrower than the margin leaves little room for doubt. */
+    struct interval interval = series_interval(&trial->changes, trial->rule.comparisons);
+    double spans = (interval.high - interval.low) / trial->margin;
+    if (trial->margin > rounding)
+        growth = fmin(growth, fmax(2, spans * spans));
     return runs_for_growth(trial->changes.count, growth, trial->rule.comparisons);
 }
 

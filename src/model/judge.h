@@ -65,8 +65,7 @@ struct judgement {
     struct interval change; /* as fractions of the baseline */
     double p;
     size_t pairs;
-    double
-        more_runs; /* roughly what would settle an unclear verdict; INFINITY if no number would */
+    double more_runs; /* a rough guess at what would settle it; INFINITY if there is none yet */
 };
 
 /* A claim that a median lies below, or above, a limit. */

@@ -14,9 +14,14 @@ struct parameters {
     size_t count, capacity;
 };
 
+struct numbers {
+    double *items;
+    size_t count, capacity;
+};
+
 struct measure {
     struct metric metric;
-    LIST(double) samples; /* in the order of the rounds, so equal indices are a pair */
+    struct numbers samples; /* in the order of the rounds, so equal indices are a pair */
 };
 
 /* One variant of one benchmark. The first variant of each name is that name's baseline. */
@@ -28,7 +33,7 @@ struct benchmark {
     struct parameters parameters;
     struct strings unshown; /* parameters that do not appear in the command */
     LIST(struct measure) measures;
-    LIST(double) exit_codes; /* as shells give them: 128 + N for signal N */
+    struct numbers exit_codes; /* as shells give them: 128 + N for signal N */
 };
 
 struct comparison {

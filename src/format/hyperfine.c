@@ -1,0 +1,45 @@
+#include "format/hyperfine.h"
+
+#include "stats/summary.h"
+
+#include <string.h>
+
+static const struct numbers *samples_of(const struct benchmark *benchmark, const char *metric)
+{
+    static const struct numbers none;
+    const struct measure *measure = benchmark_find(benchmark, metric);
+    return measure ? &measure->samples : &none;
+}
+
+static double mean_of(const struct numbers *numbers)
+{
+    return values_mean(numbers->items, numbers->count);
+}
+
+struct hyperfine_rows hyperfine_rows(const struct results *results, struct arena *arena)
+{
+    struct hyperfine_rows rows = {0};
+    list_each (benchmark, &results->benchmarks) {
+        const struct numbers *times =
+            samples_of(benchmark, benchmark_find(benchmark, "wall") ? "wall" : "time");
+        if (!times->count)
+            continue;
+        double *sorted = arena_alloc(arena, times->count, sizeof(double));
+        memcpy(sorted, times->items, times->count * sizeof(double));
+        values_sort(sorted, times->count);
+        *list_push(arena, &rows) = (struct hyperfine_row){
+            .benchmark = benchmark,
+            .command = benchmark->alias ? benchmark->alias : benchmark->command,
+            .times = times,
+            .memory = samples_of(benchmark, "rss"),
+            .mean = mean_of(times),
+            .deviation = values_deviation(sorted, times->count),
+            .median = sorted_quantile(sorted, times->count, 0.5),
+            .user = mean_of(samples_of(benchmark, "user")),
+            .system = mean_of(samples_of(benchmark, "system")),
+            .min = sorted[0],
+            .max = sorted[times->count - 1],
+        };
+    }
+    return rows;
+}

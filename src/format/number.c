@@ -1,0 +1,29 @@
+#include "format/number.h"
+
+#include "model/unit.h"
+
+#include <string.h>
+
+#define BLANKS " \t\r\n"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+bool number_read(double *out, struct text text, struct error *err)
+{
+    const char *start = text.data, *limit = text.data + text.length;
+    if (text_starts_with(start, BYTE_ORDER_MARK))
+        start += strlen(BYTE_ORDER_MARK);
+    start += strspn(start, BLANKS);
+    const char *end = number_parse(out, start);
+    if (end && end + strspn(end, BLANKS) == limit)
+        return true;
+    struct arena scratch = {0};
+    if (start == limit)
+        error_set(err, "it is empty, where a number was expected");
+    else
+        error_set(err, "'%s' is not one bare number",
+                  text_shorten(&scratch, text_trim(&scratch, start), 60));
+    arena_release(&scratch);
+    return error_remedy(err,
+                        "Have the command give the number alone, as in 12.5, and send the rest "
+                        "to stderr.");
+}

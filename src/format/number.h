@@ -1,0 +1,6 @@
+#pragma once
+
+#include "base/error.h"
+
+/* Reads text that is one number and nothing else, apart from blank space around it. */
+bool number_read(double *out, struct text text, struct error *err);

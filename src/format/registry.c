@@ -1,0 +1,60 @@
+#include "format/format.h"
+
+#include "base/spelling.h"
+
+#include <string.h>
+
+static void write_json(FILE *stream, const struct outcome *outcome)
+{
+    outcome->write_json(&(struct json_writer){.stream = stream}, outcome->subject);
+}
+
+static void write_markdown(FILE *stream, const struct outcome *outcome)
+{
+    report_write_markdown(stream, outcome->report);
+}
+
+const struct format json_format = {.name = "json", .extension = ".json", .write = write_json};
+const struct format markdown_format = {.name = "md", .extension = ".md", .write = write_markdown};
+
+static const struct format *const formats[] = {
+    &json_format,
+    &markdown_format,
+    &hyperfine_json_format,
+    &hyperfine_csv_format,
+    &hyperfine_markdown_format,
+    &hyperfine_asciidoc_format,
+    &hyperfine_orgmode_format,
+};
+
+bool destination_parse(struct destination *out, const char *text, struct arena *arena,
+                       struct error *err)
+{
+    const char *prefix = text_copy(arena, text, strcspn(text, ":"));
+    bool has_prefix = text[strlen(prefix)] == ':';
+    struct strings names = {0}, extensions = {0};
+    *out = (struct destination){.path = text};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (has_prefix && text_equal(prefix, formats[i]->name)) {
+            *out = (struct destination){formats[i], text + strlen(prefix) + 1};
+            return true;
+        }
+        strings_add(arena, &names, formats[i]->name);
+        if (!formats[i]->extension)
+            continue;
+        strings_add(arena, &extensions, formats[i]->extension);
+        if (text_ends_with(text, formats[i]->extension))
+            out->format = formats[i];
+    }
+    /* A colon may be part of a file's name, but not after what looks like a format's. */
+    if (has_prefix && (!out->format || spelling_nearest(prefix, &names))) {
+        error_set(err, "unknown format '%s'", prefix);
+        return error_suggest(err, prefix, &names);
+    }
+    if (out->format)
+        return true;
+    error_set(err, "the name '%s' gives no known format", text);
+    return error_remedy(err, "End it with %s; or write FORMAT:FILE, with one of %s.",
+                        strings_join(arena, &extensions, " or "),
+                        strings_join(arena, &names, ", "));
+}

@@ -1,0 +1,73 @@
+/* What a command has to say, apart from how it is shown.
+ *
+ * All text in a report is plain. Each renderer makes it safe for its own medium, so a name from the
+ * user can be put anywhere without a thought. */
+#pragma once
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+enum tone {
+    TONE_PLAIN,
+    TONE_STRONG,
+    TONE_GOOD,
+    TONE_BAD,
+    TONE_CAUTION,
+    TONE_FAINT,
+    TONE_CODE, /* a command, a path or a condition */
+    TONE_KINDS
+};
+
+struct span {
+    enum tone tone;
+    const char *text;
+};
+
+struct line {
+    struct span *items; /* in a table, one for each cell */
+    size_t count, capacity;
+};
+
+struct block {
+    enum block_kind {
+        BLOCK_TITLE,
+        BLOCK_HEADING,
+        BLOCK_PARAGRAPH,
+        BLOCK_BULLET,
+        BLOCK_TABLE, /* its first line is the header */
+        BLOCK_GAP    /* parts paragraphs in a terminal, where they otherwise follow closely */
+    } kind;
+    LIST(struct line) lines;
+};
+
+/* Start one as {.arena = arena}. */
+struct report {
+    struct arena *arena;
+    LIST(struct block) blocks;
+};
+
+/* Starts a block, and its first line. */
+void report_begin(struct report *report, enum block_kind kind);
+/* Starts another row of a table. */
+void report_row(struct report *report);
+/* Adds a span, or a cell, to the line in hand. */
+void report_add(struct report *report, enum tone tone, const char *format, ...) PRINTF_LIKE(3);
+
+/* A block with its first span. */
+#define report_start(report, kind, ...)                                                            \
+    (report_begin(report, kind), report_add(report, __VA_ARGS__))
+#define report_say(report, ...) report_start(report, BLOCK_PARAGRAPH, __VA_ARGS__)
+#define report_bullet(report, ...) report_start(report, BLOCK_BULLET, __VA_ARGS__)
+#define report_heading(report, ...) report_start(report, BLOCK_HEADING, TONE_PLAIN, __VA_ARGS__)
+
+/* Starts a table under these NULL-terminated headers. */
+void report_table(struct report *report, const char *const *headers);
+/* Adds the texts as code, with commas between them. */
+void report_add_codes(struct report *report, const struct strings *texts);
+
+void report_write_terminal(FILE *stream, const struct report *report, bool colour);
+void report_write_markdown(FILE *stream, const struct report *report);
+
+/* A Markdown code span that no text can break out of. In a table, a pipe needs escaping too. */
+const char *markdown_code(struct arena *arena, const char *text, bool in_table);

@@ -1,0 +1,372 @@
+#include "report/results_view.h"
+
+#include "report/phrase.h"
+#include "stats/summary.h"
+
+#include <stdlib.h>
+
+enum {
+    WIDEST_LABEL = 36
+};
+
+/* The variants of one workload, its baseline first. */
+struct group {
+    const struct benchmark *items;
+    size_t count;
+    bool numbered; /* some label is too wide for a table, so all go by number */
+};
+
+static struct group group_of(const struct results_view *view,
+                             const struct sampling_record *workload)
+{
+    struct group group = {.items = results_baseline(view->results, workload->name)};
+    list_each (benchmark, &view->results->benchmarks) {
+        if (text_equal(benchmark->name, workload->name)) {
+            group.count++;
+            group.numbered |= text_width(benchmark->variant) > WIDEST_LABEL;
+        }
+    }
+    return group;
+}
+
+static void add_label(const struct results_view *view, const struct group *group,
+                      const struct benchmark *benchmark)
+{
+    if (group->numbered)
+        report_add(view->report, TONE_CODE, "[%zu]", (size_t)(benchmark - group->items) + 1);
+    else
+        report_add(view->report, TONE_CODE, "%s", benchmark->variant);
+}
+
+static struct scale choose_scale(const struct results_view *view, double value, enum unit unit)
+{
+    return unit == UNIT_SECONDS && view->time_scale ? *view->time_scale : scale_for(value, unit);
+}
+
+static const char *show_interval(const struct results_view *view, struct interval interval,
+                                 enum unit unit)
+{
+    return phrase_interval(view->report->arena, interval,
+                           choose_scale(view, interval.estimate, unit));
+}
+
+static const char *show_centre(const struct results_view *view, const struct measure *measure,
+                               enum statistic statistic)
+{
+    if (!measure)
+        return "not available";
+    double value = statistic == STATISTIC_MEAN
+                       ? values_mean(measure->samples.items, measure->samples.count)
+                       : measure_median(measure).estimate;
+    return scale_format(view->report->arena, choose_scale(view, value, measure->metric.unit),
+                        value);
+}
+
+/* "526 ms -> 8.10 ms" */
+static const char *show_move(const struct results_view *view, const struct group *group,
+                             const struct benchmark *candidate, const struct comparison *comparison)
+{
+    enum statistic statistic = comparison->judgement.statistic;
+    return text_format(
+        view->report->arena, "%s%s -> %s", statistic == STATISTIC_MEAN ? "mean " : "",
+        show_centre(view, benchmark_find(group->items, comparison->metric), statistic),
+        show_centre(view, benchmark_find(candidate, comparison->metric), statistic));
+}
+
+static const char *show_change(const struct results_view *view, const struct benchmark *candidate,
+                               const struct comparison *comparison)
+{
+    const struct measure *measure = benchmark_find(candidate, comparison->metric);
+    return phrase_change(view->report->arena, &comparison->judgement,
+                         measure ? measure->metric.unit : UNIT_NONE);
+}
+
+static void explain_verdict(const struct results_view *view, const struct group *group,
+                            const struct benchmark *candidate, const struct comparison *comparison)
+{
+    struct report *report = view->report;
+    const struct judgement *judgement = &comparison->judgement;
+    bool in_tail = judgement->statistic == STATISTIC_MEAN && judgement->method == METHOD_SEQUENTIAL;
+    if (!in_tail && judgement->verdict != VERDICT_UNCLEAR && judgement->verdict != VERDICT_SAME)
+        return;
+    report_begin(report, BLOCK_PARAGRAPH);
+    if (group->count > 2) {
+        add_label(view, group, candidate);
+        report_add(report, TONE_PLAIN, ": ");
+    }
+    const char *more = phrase_more_runs(report->arena, judgement->more_runs);
+    double margin = 100 * comparison->margin;
+    if (in_tail)
+        report_add(
+            report, TONE_PLAIN,
+            "The evidence is in the tail, where some runs differ widely, so this is the change "
+            "in the mean.");
+    else if (judgement->verdict == VERDICT_SAME)
+        report_add(report, TONE_PLAIN, "Any difference is shown to lie within the margin of %g%%.",
+                   margin);
+    else if (view->gated && judgement->gate == DECISION_HOLDS)
+        report_add(report, TONE_PLAIN, "It is shown to be no more than %g%% worse.", margin);
+    else if (more)
+        report_add(report, TONE_PLAIN, "No verdict yet: %s of each would settle it, if like these.",
+                   more);
+    else
+        report_add(report, TONE_PLAIN,
+                   "No verdict yet, and too few runs to guess how many it takes.");
+}
+
+static const struct comparison *judged_comparison(const struct results_view *view,
+                                                  const struct sampling_record *workload,
+                                                  const struct benchmark *candidate)
+{
+    return results_comparison(view->results, workload->name, candidate->variant, workload->metric);
+}
+
+void view_verdicts(const struct results_view *view, const struct sampling_record *workload)
+{
+    struct report *report = view->report;
+    struct group group = group_of(view, workload);
+    const struct measure *lone =
+        group.count == 1 ? benchmark_find(group.items, workload->metric) : NULL;
+    if (lone) {
+        report_say(report, TONE_PLAIN, "%s  ", workload->metric);
+        report_add(report, TONE_STRONG, "%s",
+                   show_interval(view, measure_median(lone), lone->metric.unit));
+    }
+    if (group.count < 2)
+        return;
+    report_table(report, (const char *[]){"verdict", "variant", workload->metric, "change", NULL});
+    for (size_t i = 1; i < group.count; i++) {
+        const struct comparison *comparison = judged_comparison(view, workload, &group.items[i]);
+        if (!comparison)
+            continue;
+        enum verdict verdict = comparison->judgement.verdict;
+        report_row(report);
+        report_add(report, tone_of_verdict(verdict), "%s", verdict_names[verdict]);
+        add_label(view, &group, &group.items[i]);
+        report_add(report, TONE_PLAIN, "%s", show_move(view, &group, &group.items[i], comparison));
+        report_add(report, TONE_PLAIN, "%s", show_change(view, &group.items[i], comparison));
+    }
+    for (size_t i = 1; i < group.count; i++) {
+        const struct comparison *comparison = judged_comparison(view, workload, &group.items[i]);
+        if (comparison)
+            explain_verdict(view, &group, &group.items[i], comparison);
+    }
+}
+
+void view_side_effects(const struct results_view *view, const struct sampling_record *workload)
+{
+    struct report *report = view->report;
+    struct group group = group_of(view, workload);
+    for (size_t i = 1; i < group.count; i++) {
+        const struct benchmark *candidate = &group.items[i];
+        struct strings worse = {0};
+        list_each (measure, &candidate->measures) {
+            const struct comparison *comparison = results_comparison(
+                view->results, workload->name, candidate->variant, measure->metric.name);
+            if (comparison && !comparison->judged && comparison->judgement.verdict == VERDICT_WORSE)
+                strings_add(report->arena, &worse,
+                            text_format(report->arena, "%s %s", comparison->metric,
+                                        show_move(view, &group, candidate, comparison)));
+        }
+        if (!worse.count)
+            continue;
+        report_say(report, TONE_CAUTION, "Other metrics got worse");
+        if (group.count > 2) {
+            report_add(report, TONE_PLAIN, " for ");
+            add_label(view, &group, candidate);
+        }
+        report_add(report, TONE_PLAIN, ": %s", strings_join(report->arena, &worse, ", "));
+    }
+}
+
+void view_conditions(const struct results_view *view, const struct sampling_record *workload)
+{
+    struct report *report = view->report;
+    struct group group = group_of(view, workload);
+    list_each (standing, &view->results->standings) {
+        const struct benchmark *variant =
+            results_find(view->results, standing->name, standing->variant);
+        const struct ruling *ruling = &standing->ruling;
+        if (!variant || !text_equal(standing->name, workload->name))
+            continue;
+        report_say(report, TONE_PLAIN, "%s ", role_names[standing->role]);
+        report_add(report, TONE_CODE, "%s", standing->condition);
+        if (group.count > 2 || (group.count == 2 && variant == group.items)) {
+            report_add(report, TONE_PLAIN, " for ");
+            add_label(view, &group, variant);
+        }
+        /* For a kill condition, to fail is the good news. */
+        enum decision news =
+            standing->role == ROLE_WRONG_IF ? DECISION_FAILS - ruling->decision : ruling->decision;
+        report_add(report, TONE_PLAIN, ": ");
+        report_add(report, tone_of_decision(news), "%s",
+                   phrase_decision(standing->role, ruling->decision));
+        report_add(report, TONE_PLAIN, " at %s",
+                   show_interval(view, ruling->value, standing->unit));
+        const char *more = phrase_more_runs(report->arena, ruling->more_runs);
+        if (ruling->decision == DECISION_UNCLEAR)
+            report_add(report, TONE_PLAIN, "; %s",
+                       more ? text_format(report->arena, "%s would settle it", more)
+                            : "it is too near the limit to guess how many runs it takes");
+    }
+}
+
+struct row {
+    const struct benchmark *benchmark;
+    double key;
+};
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct row *first = left, *second = right;
+    return (first->key > second->key) - (first->key < second->key);
+}
+
+static void add_metric_table(const struct results_view *view, const struct group *group,
+                             const struct strings *wanted, const char *judged)
+{
+    struct report *report = view->report;
+    struct strings columns = {0};
+    list_each (name, wanted)
+        if (*name && benchmark_find(group->items, *name) && !strings_contain(&columns, *name))
+            strings_add(report->arena, &columns, *name);
+    if (!columns.count)
+        return;
+    struct row *rows = arena_alloc(report->arena, group->count, sizeof(*rows));
+    for (size_t i = 0; i < group->count; i++) {
+        const struct measure *measure = benchmark_find(&group->items[i], judged);
+        rows[i] = (struct row){&group->items[i], (double)i};
+        if (view->fastest_first && measure)
+            rows[i].key = values_mean(measure->samples.items, measure->samples.count);
+    }
+    qsort(rows, group->count, sizeof(*rows), compare_rows);
+
+    report_begin(report, BLOCK_GAP);
+    report_table(report, (const char *[]){group->count > 1 ? "variant" : NULL, NULL});
+    list_each (name, &columns)
+        report_add(report, TONE_PLAIN, "%s", *name);
+    for (size_t i = 0; i < group->count; i++) {
+        report_row(report);
+        if (group->count > 1)
+            add_label(view, group, rows[i].benchmark);
+        list_each (name, &columns) {
+            const struct measure *measure = benchmark_find(rows[i].benchmark, *name);
+            report_add(report, TONE_PLAIN, "%s",
+                       measure && text_equal(*name, judged) && group->count > 1
+                           ? show_interval(view, measure_median(measure), measure->metric.unit)
+                           : show_centre(view, measure, STATISTIC_MEDIAN));
+        }
+    }
+}
+
+void view_metrics(const struct results_view *view, const struct sampling_record *workload)
+{
+    struct group group = group_of(view, workload);
+    if (!group.count)
+        return;
+    const char *main[] = {workload->metric, "time", "wall", "cpu", "rss", "faults", "switches"};
+    const char *counters[] = {"cycles", "instructions", "cache-misses", "branch-misses"};
+    add_metric_table(view, &group, &(struct strings){.items = main, .count = COUNT_OF(main)},
+                     workload->metric);
+    add_metric_table(view, &group,
+                     &(struct strings){.items = counters, .count = COUNT_OF(counters)},
+                     workload->metric);
+}
+
+const char *view_sampling(const struct results_view *view, const struct sampling_record *workload)
+{
+    struct arena *arena = view->report->arena;
+    size_t variants = group_of(view, workload).count;
+    const char *noun = variants == 2 ? "interleaved pair" : "interleaved round";
+    struct builder out = {.arena = arena};
+    builder_format(&out, "%s in %s",
+                   text_count(arena, workload->rounds, variants < 2 ? "run" : noun),
+                   unit_format(arena, workload->elapsed_s, UNIT_SECONDS));
+    if (workload->shell)
+        builder_format(&out, ", through %s", workload->shell);
+    if (workload->pin)
+        builder_add(&out, ", pinned");
+    if (workload->stopped == STOP_BUDGET)
+        builder_add(&out, ", until the budget ran out");
+    if (workload->stopped == STOP_INTERRUPTED)
+        builder_add(&out, ", until interrupted");
+    return builder_string(&out);
+}
+
+struct strings view_caveats(const struct results_view *view, const struct sampling_record *workload)
+{
+    struct arena *arena = view->report->arena;
+    bool compared = false, by_student = false;
+    list_each (comparison, &view->results->comparisons) {
+        bool counts = comparison->judged && text_equal(comparison->name, workload->name);
+        compared |= counts;
+        by_student |= counts && comparison->judgement.method == METHOD_STUDENT;
+    }
+    list_each (standing, &view->results->standings)
+        by_student |=
+            text_equal(standing->name, workload->name) && standing->ruling.method == METHOD_STUDENT;
+    struct strings caveats = {0};
+    if (by_student || (workload->rounds > 2 && workload->rounds < judge_fewest_pairs(1)))
+        strings_add(arena, &caveats,
+                    "Too few runs for the sequential rule: this is a t interval, which assumes "
+                    "normal noise.");
+    if (compared && workload->rounds < JUDGE_TAIL_PAIRS)
+        strings_add(
+            arena, &caveats,
+            text_format(
+                arena,
+                "Fewer than %d pairs have not seen the tail: rare slow runs could be missed.",
+                JUDGE_TAIL_PAIRS));
+    return caveats;
+}
+
+static void view_introduction(const struct results_view *view,
+                              const struct sampling_record *workload)
+{
+    struct report *report = view->report;
+    struct group group = group_of(view, workload);
+    bool named = !group.count || !text_equal(workload->name, group.items[0].variant);
+    if (named)
+        report_heading(report, "%s", workload->name);
+    if (group.count == 1)
+        report_say(report, TONE_CODE, "%s", group.items[0].variant);
+    for (size_t i = 0; group.count > 1 && i < (group.numbered ? group.count : 1); i++) {
+        report_say(report, TONE_PLAIN, "%s", i ? "" : "Against the baseline ");
+        if (group.numbered)
+            report_add(report, TONE_PLAIN, "[%zu] ", i + 1);
+        report_add(report, TONE_CODE, "%s", group.items[i].variant);
+    }
+}
+
+static void view_unavailable(const struct results_view *view)
+{
+    struct strings names = {0};
+    list_each (metric, &view->results->unavailable)
+        strings_add(view->report->arena, &names, metric->name);
+    if (names.count)
+        report_say(view->report, TONE_FAINT, "%s: not available (%s).",
+                   strings_join(view->report->arena, &names, ", "),
+                   view->results->unavailable.items[0].missing);
+}
+
+void view_results(const struct results_view *view)
+{
+    struct report *report = view->report;
+    list_each (workload, &view->results->sampling) {
+        view_introduction(view, workload);
+        if (!workload->rounds) {
+            report_say(report, TONE_CAUTION, "Interrupted before every variant had run once.");
+            return;
+        }
+        view_verdicts(view, workload);
+        view_side_effects(view, workload);
+        view_conditions(view, workload);
+        view_metrics(view, workload);
+        report_begin(report, BLOCK_GAP);
+        report_say(report, TONE_FAINT, "Medians of %s.", view_sampling(view, workload));
+        struct strings caveats = view_caveats(view, workload);
+        list_each (caveat, &caveats)
+            report_say(report, TONE_FAINT, "%s", *caveat);
+    }
+    view_unavailable(view);
+}
