@@ -273,12 +273,13 @@ int main(void)
     }
     null_fd = open("/dev/null", O_RDWR | O_CLOEXEC);
     home_fd = open(".", O_PATH | O_CLOEXEC);
-    handle(SIGTERM, leave);
+    handle(RUNNER_LEAVE_SIGNAL, leave);
+    handle(SIGTERM, ignore);
     handle(SIGINT, ignore);
     handle(SIGQUIT, ignore);
     handle(SIGHUP, ignore);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, RUNNER_LEAVE_SIGNAL);
 
     /* perfcase sends nothing before this greeting, so it cannot have died unnoticed in between. */
     static char strings[RUNNER_MOST_BYTES];

@@ -2,9 +2,14 @@
 #pragma once
 
 #include <sched.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/resource.h>
+
+/* Makes the runner end its descendants and exit. It sits out the usual signals, which are sent to
+ * whole process groups, so that it is still there to run the cleanup. */
+#define RUNNER_LEAVE_SIGNAL SIGUSR1
 
 /* Descriptors that the runner is started with. */
 enum {

@@ -13,6 +13,8 @@ const struct counter hardware_counters[HARDWARE_COUNTERS] = {
     {"branch-misses", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES},
 };
 
+const struct counter clock_counter = {"cpu-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK};
+
 int counter_open(const struct counter *counter, pid_t parent)
 {
     struct perf_event_attr attributes = {

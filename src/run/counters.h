@@ -18,6 +18,8 @@ enum {
 };
 
 extern const struct counter hardware_counters[HARDWARE_COUNTERS];
+/* The software event that profilers sample on. */
+extern const struct counter clock_counter;
 
 /* Counts the children that parent (0 for this process) starts from now on, in user space, which
  * needs no privilege. Returns a descriptor, or -1 with errno. */

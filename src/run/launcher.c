@@ -122,7 +122,7 @@ void launcher_close(struct launcher *launcher)
 {
     if (!launcher->runner)
         return;
-    kill(launcher->runner, SIGTERM);
+    kill(launcher->runner, RUNNER_LEAVE_SIGNAL);
     kill(launcher->runner, SIGCONT);
     TEMP_FAILURE_RETRY(waitpid(launcher->runner, NULL, 0));
     close_descriptors(launcher);

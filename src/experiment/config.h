@@ -1,0 +1,17 @@
+/* perfcase.yaml: workloads that are typed by people and reviewed with the code. */
+#pragma once
+
+#include "experiment/workload.h"
+
+struct config {
+    const char *path; /* NULL when there is no such file */
+    struct workloads workloads;
+};
+
+/* Reads the nearest perfcase.yaml at or above the current folder, going no higher than the top of
+ * the checkout. Its workloads run in the folder that holds it. */
+bool config_load(struct config *out, struct arena *arena, struct error *err);
+
+/* NULL if there is no such workload, with the nearest name. */
+const struct workload *config_require(const struct config *config, const char *name,
+                                      struct error *err);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "experiment/plan.h"
+#include "model/split.h"
+
+/* Measures each plan in turn, and gathers one answer. splits is NULL, or has room for one for each
+ * plan. When this returns, no process that it started is left. */
+bool experiment_run(struct results *out, struct split *splits, const struct plans *plans,
+                    struct observer *observer, struct arena *arena, struct error *err);

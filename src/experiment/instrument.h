@@ -1,0 +1,29 @@
+/* A kind of workload, as the interleaver sees it. Variants are given by their place in the plan. */
+#pragma once
+
+#include "base/error.h"
+#include "model/split.h"
+
+struct run_id {
+    size_t index; /* from 0, for each variant */
+    bool warmup;
+};
+
+struct sample {
+    double *values; /* one for each of the plan's metrics; NAN where this run gave none */
+    int exit_code;
+};
+
+struct instrument {
+    void *state;
+    const char *shell; /* that it runs the variants with, for the record; NULL for none */
+    bool (*set_up)(void *state, size_t variant, struct error *err);
+    bool (*measure)(void *state, size_t variant, struct run_id id, struct sample *sample,
+                    struct error *err);
+    /* Runs the variant some more, untimed, to find where its wall time goes. */
+    bool (*classify)(void *state, size_t variant, struct split *split, struct error *err);
+    /* Also called after a failure or an interruption, even one during set_up. */
+    bool (*clean_up)(void *state, size_t variant, struct error *err);
+    /* Ends every process that the workload left running. */
+    void (*close)(void *state);
+};

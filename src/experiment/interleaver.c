@@ -1,0 +1,281 @@
+#include "experiment/interleaver.h"
+
+#include "base/clock.h"
+#include "experiment/stage.h"
+#include "stats/random.h"
+
+#include <math.h>
+
+struct session {
+    const struct plan *plan;
+    const struct instrument *instrument;
+    struct observer *observer;
+    struct arena *arena;
+    struct results *results;
+    struct stage stage;
+    struct sample sample;
+    bool *patchy; /* for each metric: some run did not give it */
+    size_t rounds, min_runs, next_look;
+    double start_s, elapsed_s;
+};
+
+static void start_results(struct session *session)
+{
+    const struct plan *plan = session->plan;
+    list_each (variant, &plan->variants) {
+        struct benchmark *benchmark = list_push(session->arena, &session->results->benchmarks);
+        *benchmark = (struct benchmark){
+            .name = plan->name,
+            .variant = variant->label,
+            .command = variant->text[KEY_RUN],
+            .alias = variant->alias,
+            .parameters = variant->parameters,
+            .unshown = variant->unshown,
+        };
+        list_each (metric, &plan->metrics)
+            list_push(session->arena, &benchmark->measures)->metric = *metric;
+    }
+}
+
+static bool is_needed(const struct criteria *criteria, const char *metric)
+{
+    list_each (condition, &criteria->conditions)
+        if (text_equal(condition->metric, metric))
+            return true;
+    return text_equal(criteria->metric, metric);
+}
+
+static bool keep_sample(struct session *session, size_t variant, struct error *err)
+{
+    struct benchmark *benchmark = &session->results->benchmarks.items[variant];
+    *list_push(session->arena, &benchmark->exit_codes) = session->sample.exit_code;
+    for (size_t i = 0; i < benchmark->measures.count; i++) {
+        struct measure *measure = &benchmark->measures.items[i];
+        if (!isnan(session->sample.values[i])) {
+            *list_push(session->arena, &measure->samples) = session->sample.values[i];
+        } else if (!session->patchy[i]) {
+            session->patchy[i] = true;
+            if (is_needed(&session->plan->criteria, measure->metric.name)) {
+                error_workload(err, "this run gave no '%s'", measure->metric.name);
+                return error_remedy(err, "Judge another metric.");
+            }
+        }
+    }
+    return true;
+}
+
+static bool run_once(struct session *session, size_t variant, struct run_id id, struct error *err)
+{
+    const struct instrument *instrument = session->instrument;
+    if (observer_interruptions(session->observer))
+        return error_interrupted(err);
+    if (instrument->measure(instrument->state, variant, id, &session->sample, err) &&
+        (id.warmup || keep_sample(session, variant, err)))
+        return true;
+    return error_wrap(err, "'%s', %s %zu", session->plan->variants.items[variant].label,
+                      id.warmup ? "warm-up run" : "run", id.index + 1);
+}
+
+/* Done before the clock starts, so that a long build does not use up the budget. */
+static bool warm_up(struct session *session, struct error *err)
+{
+    size_t runs = session->plan->sampling.warmup;
+    for (size_t variant = 0; variant < session->plan->variants.count; variant++) {
+        if (!runs && !stage_is_vacant(&session->stage, variant))
+            continue;
+        observer_activity(session->observer, "setting up");
+        if (!stage_ready(&session->stage, variant, err))
+            return false;
+        for (size_t i = 0; i < runs; i++) {
+            observer_activity(session->observer, "warming up");
+            if (!run_once(session, variant, (struct run_id){i, .warmup = true}, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool run_round(struct session *session, const size_t *order, struct error *err)
+{
+    for (size_t i = 0; i < session->plan->variants.count; i++) {
+        if (!stage_ready(&session->stage, order[i], err))
+            return false;
+        /* A new setup may have undone the warm-up that was asked for. */
+        if (session->stage.switched && session->plan->sampling.warmup &&
+            !run_once(session, order[i], (struct run_id){.warmup = true}, err))
+            return false;
+        if (!run_once(session, order[i], (struct run_id){.index = session->rounds}, err))
+            return false;
+    }
+    session->rounds++;
+    session->elapsed_s = clock_seconds() - session->start_s;
+    return true;
+}
+
+static bool has_minimum(const struct session *session)
+{
+    return session->rounds >= session->min_runs &&
+           session->elapsed_s >= session->plan->sampling.min_time_s;
+}
+
+/* Judging sorts every sample, so past a hundred rounds it is done at every 1% of growth. */
+static bool is_settled(struct session *session)
+{
+    if (session->rounds < session->next_look)
+        return false;
+    session->next_look = session->rounds + 1 + session->rounds / 100;
+    return assessment_is_settled(session->results, &session->plan->criteria);
+}
+
+static bool should_stop(struct session *session, enum stop_reason *reason)
+{
+    const struct sampling *sampling = &session->plan->sampling;
+    bool open_ended = !sampling->runs && has_minimum(session);
+    if (open_ended && is_settled(session))
+        *reason = STOP_DECIDED;
+    else if (session->rounds >= (sampling->runs ? sampling->runs : sampling->max_runs))
+        *reason = STOP_RUNS;
+    else if (session->elapsed_s >= sampling->budget_s && (sampling->budget_given || open_ended))
+        *reason = STOP_BUDGET;
+    else
+        return false;
+    return true;
+}
+
+/* Up to the minimum, the time left to that. After it, the most that sampling can still take. */
+static void show_progress(const struct session *session)
+{
+    const struct sampling *sampling = &session->plan->sampling;
+    double rounds = (double)session->rounds, elapsed_s = session->elapsed_s;
+    double round_s = session->rounds ? elapsed_s / rounds : NAN;
+    struct progress progress = {"measuring", session->rounds, elapsed_s, NAN, false};
+    if (sampling->runs) {
+        progress.remaining_s = ((double)sampling->runs - rounds) * round_s;
+    } else if (has_minimum(session)) {
+        progress.activity = "not clear yet";
+        progress.at_most = true;
+        progress.remaining_s = sampling->budget_s - elapsed_s;
+    } else if (session->rounds) {
+        progress.remaining_s =
+            fmax(((double)session->min_runs - rounds) * round_s, sampling->min_time_s - elapsed_s);
+    }
+    if (session->rounds) {
+        double most_s = ((double)sampling->max_runs - rounds) * round_s;
+        if (sampling->budget_given)
+            most_s = fmin(most_s, sampling->budget_s - elapsed_s);
+        progress.remaining_s = fmin(progress.remaining_s, most_s);
+    }
+    observer_progress(session->observer, &progress);
+}
+
+static bool sample(struct session *session, enum stop_reason *reason, struct error *err)
+{
+    size_t count = session->plan->variants.count;
+    size_t *order = arena_alloc(session->arena, count, sizeof(*order));
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    struct random random = {session->plan->sampling.seed};
+    session->start_s = clock_seconds();
+    do {
+        show_progress(session);
+        random_shuffle(&random, order, count);
+        if (!run_round(session, order, err))
+            return false;
+    } while (!should_stop(session, reason));
+    return true;
+}
+
+static bool classify(struct session *session, struct split *split, struct error *err)
+{
+    observer_activity(session->observer, "finding where the time goes");
+    return stage_ready(&session->stage, 0, err) &&
+           (session->instrument->classify(session->instrument->state, 0, split, err) ||
+            error_wrap(err, "'%s', untimed run", session->plan->variants.items[0].label));
+}
+
+static void warn_of_ignored_failures(struct session *session, const struct benchmark *benchmark)
+{
+    size_t failures = 0;
+    list_each (code, &benchmark->exit_codes)
+        failures += *code != 0;
+    if (failures)
+        observer_warn(session->observer,
+                      "'%s' failed in %zu of %s, which count as asked. A run that fails may have "
+                      "skipped its work.",
+                      benchmark->variant, failures,
+                      text_count(session->arena, session->rounds, "run"));
+}
+
+/* Drops a round that was cut short, and the metrics that not every run gave. */
+static void trim_results(struct session *session)
+{
+    struct results *results = session->results;
+    for (size_t i = 0; i < session->plan->metrics.count; i++) {
+        struct metric metric = session->plan->metrics.items[i];
+        if (!metric.missing && session->patchy[i])
+            metric.missing = "it was not counted in every run";
+        if (metric.missing)
+            *list_push(session->arena, &results->unavailable) = metric;
+    }
+    if (!session->rounds)
+        results->benchmarks.count = 0;
+    list_each (benchmark, &results->benchmarks) {
+        size_t kept = 0;
+        for (size_t i = 0; i < benchmark->measures.count; i++) {
+            benchmark->measures.items[i].samples.count = session->rounds;
+            if (!session->patchy[i])
+                benchmark->measures.items[kept++] = benchmark->measures.items[i];
+        }
+        benchmark->measures.count = kept;
+        benchmark->exit_codes.count = session->rounds;
+        warn_of_ignored_failures(session, benchmark);
+    }
+}
+
+bool interleave(struct results *out, struct split *split, const struct plan *plan,
+                const struct instrument *instrument, struct observer *observer, struct arena *arena,
+                struct error *err)
+{
+    *out = (struct results){0};
+    struct session session = {
+        .plan = plan,
+        .instrument = instrument,
+        .observer = observer,
+        .arena = arena,
+        .results = out,
+        .stage = stage_make(plan, instrument, arena),
+        .sample.values = arena_alloc(arena, plan->metrics.count, sizeof(double)),
+        .patchy = arena_alloc(arena, plan->metrics.count, sizeof(bool)),
+        .min_runs = plan->sampling.min_runs == SIZE_MAX
+                        ? judge_fewest_pairs(plan->criteria.comparisons)
+                        : plan->sampling.min_runs,
+    };
+    start_results(&session);
+    enum stop_reason reason = STOP_INTERRUPTED;
+    bool ok = warm_up(&session, err) && sample(&session, &reason, err) &&
+              (!split || classify(&session, split, err));
+
+    observer_activity(observer, "cleaning up");
+    struct error later;
+    if (!stage_clear(&session.stage, ok ? err : &later)) {
+        if (!ok)
+            observer_warn(observer, "Cleanup did not finish: %s.", later.message);
+        ok = false;
+    }
+    if (!ok && err->kind != ERROR_INTERRUPTED)
+        return false;
+
+    trim_results(&session);
+    assessment_record(out, &plan->criteria, arena);
+    *list_push(arena, &out->sampling) = (struct sampling_record){
+        .name = plan->name,
+        .metric = plan->criteria.metric,
+        .seed = plan->sampling.seed,
+        .rounds = session.rounds,
+        .elapsed_s = session.elapsed_s,
+        .stopped = ok ? reason : STOP_INTERRUPTED,
+        .shell = instrument->shell,
+        .pin = workload_value(&plan->workload, KEY_PIN),
+    };
+    return true;
+}

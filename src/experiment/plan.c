@@ -1,0 +1,120 @@
+#include "experiment/plan.h"
+
+#include "experiment/command_metrics.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/random.h>
+#include <time.h>
+
+/* The values were checked when they were added. */
+static size_t count_or(const struct workload *workload, enum workload_key key, size_t usual)
+{
+    const char *value = workload_value(workload, key);
+    return value ? strtoull(value, NULL, 10) : usual;
+}
+
+static size_t draw_seed(void)
+{
+    uint32_t seed;
+    return getrandom(&seed, sizeof(seed), GRND_NONBLOCK) == sizeof(seed) ? seed
+                                                                         : (size_t)time(NULL);
+}
+
+static bool read_sampling(struct sampling *out, const struct workload *workload, struct error *err)
+{
+    *out = (struct sampling){
+        .warmup = count_or(workload, KEY_WARMUP, 0),
+        .runs = count_or(workload, KEY_RUNS, 0),
+        .min_runs = count_or(workload, KEY_MIN_RUNS, SIZE_MAX),
+        .max_runs = count_or(workload, KEY_MAX_RUNS, SIZE_MAX),
+        .min_time_s = workload_quantity(workload, KEY_MIN_TIME, 1),
+        .budget_s = workload_quantity(workload, KEY_BUDGET, 30),
+        .budget_given = workload_value(workload, KEY_BUDGET) != NULL,
+        .seed = count_or(workload, KEY_SEED, draw_seed()),
+    };
+    if (out->runs && (out->min_runs != SIZE_MAX || out->max_runs != SIZE_MAX)) {
+        error_set(err, "--runs cannot be combined with --min-runs or --max-runs");
+        return error_remedy(err, "Give either an exact count or limits.");
+    }
+    if (out->min_runs != SIZE_MAX && out->min_runs > out->max_runs) {
+        error_set(err, "--min-runs is more than --max-runs");
+        return error_remedy(err, "Lower the one, or raise the other.");
+    }
+    return true;
+}
+
+static bool make_plan(struct plan *plan, const struct workload *workload, struct observer *observer,
+                      struct arena *arena, struct error *err)
+{
+    *plan = (struct plan){.workload = *workload, .metrics = command_metrics(workload, arena)};
+    if (!variants_expand(&plan->variants, workload, observer, arena, err) ||
+        !read_sampling(&plan->sampling, workload, err))
+        return false;
+    plan->name = workload->name ? workload->name : plan->variants.items[0].label;
+    const char *metric = workload_value(workload, KEY_METRIC);
+    plan->criteria.metric = metric ? metric : plan->metrics.items[0].name;
+    plan->criteria.margin = workload_quantity(workload, KEY_MARGIN, 0.02);
+    return metrics_require(&plan->metrics, plan->criteria.metric, err) ||
+           error_wrap(err, "--metric");
+}
+
+bool plans_add(struct plans *plans, const struct workload *workload, struct observer *observer,
+               struct arena *arena, struct error *err)
+{
+    if (make_plan(list_push(arena, plans), workload, observer, arena, err))
+        return true;
+    return workload->name ? error_wrap(err, "workload '%s'", workload->name) : false;
+}
+
+/* What the NAME of a condition may pick in a plan. A case's two variants are not the user's to
+ * name. */
+static void add_names(struct strings *names, const struct plan *plan, struct arena *arena)
+{
+    strings_add(arena, names, plan->name);
+    list_each (variant, &plan->variants)
+        if (variant->alias || !plan->workload.name)
+            strings_add(arena, names, variant->label);
+}
+
+static bool adopt(struct plan *plan, struct condition condition, const struct strings *all_names,
+                  struct arena *arena, struct error *err)
+{
+    if (condition.name && !strings_contain(all_names, condition.name)) {
+        error_set(err, "%s '%s': there is no workload or variant '%s'", role_names[condition.role],
+                  condition.text, condition.name);
+        return error_suggest(err, condition.name, all_names);
+    }
+    struct strings own_names = {0};
+    add_names(&own_names, plan, arena);
+    if (condition.name && !strings_contain(&own_names, condition.name))
+        return true;
+    if (text_equal(condition.name, plan->workload.name))
+        condition.name = NULL;
+    *list_push(arena, &plan->criteria.conditions) = condition;
+    return condition_check(&condition, &plan->metrics, err);
+}
+
+bool plans_settle(struct plans *plans, const struct conditions *further, struct arena *arena,
+                  struct error *err)
+{
+    struct strings names = {0};
+    list_each (plan, plans)
+        add_names(&names, plan, arena);
+    size_t comparisons = 0;
+    list_each (plan, plans) {
+        struct conditions given = {0};
+        if (!conditions_add(&given, &plan->workload.values[KEY_GOAL], ROLE_GOAL, arena, err) ||
+            !conditions_add(&given, &plan->workload.values[KEY_GUARD], ROLE_GUARD, arena, err))
+            return false;
+        for (size_t i = 0; further && i < further->count; i++)
+            *list_push(arena, &given) = further->items[i];
+        list_each (condition, &given)
+            if (!adopt(plan, *condition, &names, arena, err))
+                return false;
+        comparisons += criteria_count(&plan->criteria, plan->variants.count);
+    }
+    list_each (plan, plans)
+        plan->criteria.comparisons = MAX(1, comparisons);
+    return true;
+}

@@ -1,0 +1,39 @@
+/* A workload made ready to run: its variants, how long to sample, and what to judge. */
+#pragma once
+
+#include "experiment/variant.h"
+#include "model/assessment.h"
+
+struct sampling {
+    size_t warmup;
+    size_t runs;     /* 0 unless fixed */
+    size_t min_runs; /* SIZE_MAX for the fewest that can decide */
+    size_t max_runs;
+    double min_time_s, budget_s;
+    bool budget_given; /* one that the user gave beats the minimum; the default does not */
+    size_t seed;
+};
+
+struct plan {
+    struct workload workload;
+    const char *name; /* the workload's; failing that, its first variant's */
+    struct variants variants;
+    struct sampling sampling;
+    struct metrics metrics; /* all that its kind of workload knows, available here or not */
+    struct criteria criteria;
+    bool keep_stdout_clean; /* what commands are allowed to show goes to stderr */
+};
+
+struct plans {
+    struct plan *items;
+    size_t count, capacity;
+};
+
+/* Appends the workload's plan, without its conditions. */
+bool plans_add(struct plans *plans, const struct workload *workload, struct observer *observer,
+               struct arena *arena, struct error *err);
+
+/* Once the variants are final: hands each plan its goals and guards and those of the further
+ * conditions (or NULL) that concern it, and counts the comparisons of the whole answer. */
+bool plans_settle(struct plans *plans, const struct conditions *further, struct arena *arena,
+                  struct error *err);

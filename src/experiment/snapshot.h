@@ -1,0 +1,33 @@
+/* A snapshot: the working tree as a git commit, made without touching index, branches or stash.
+ *
+ * It holds what is on disk of every tracked file and every untracked one that is not ignored. The
+ * files of submodules and nested repositories are stored as plain files, so their uncommitted work
+ * is in it too, and one ref keeps all of it. .perfcase/ is left out. */
+#pragma once
+
+#include "experiment/checkout.h"
+
+struct snapshot {
+    const char *commit; /* NULL outside git */
+    const char *tree;   /* equal for equal files */
+    const char *head;   /* the commit that was checked out; NULL before the first */
+};
+
+bool snapshot_take(struct snapshot *out, const struct checkout *checkout, struct arena *arena,
+                   struct error *err);
+
+/* Keeps it from git's garbage collection, under refs/perfcase/GROUP/. */
+bool snapshot_pin(const struct snapshot *snapshot, const struct checkout *checkout,
+                  const char *group, struct arena *arena, struct error *err);
+
+bool snapshot_is_present(const struct snapshot *snapshot, const struct checkout *checkout,
+                         struct arena *arena);
+
+/* Writes its files into a new folder, whose parent must be a scratch folder. */
+bool snapshot_extract(const struct snapshot *snapshot, const struct checkout *checkout,
+                      const char *folder, struct arena *arena, struct error *err);
+
+/* The paths that differ between two snapshots. */
+bool snapshot_changes(struct strings *out, const struct snapshot *before,
+                      const struct snapshot *after, const struct checkout *checkout,
+                      struct arena *arena, struct error *err);

@@ -1,0 +1,18 @@
+/* Runs plans whose variants stand for snapshots, each in a scratch tree of its own. */
+#pragma once
+
+#include "experiment/inputs.h"
+#include "experiment/plan.h"
+#include "experiment/snapshot.h"
+#include "model/split.h"
+
+struct trees {
+    const struct checkout *checkout;
+    const struct snapshot *snapshots; /* one for each place in a plan's variants */
+    const struct inputs *inputs;
+};
+
+/* As experiment_run. Outside git the variants run in place. No tree outlives the call. */
+bool trees_run(struct results *out, struct split *splits, struct plans *plans,
+               const struct trees *trees, struct observer *observer, struct arena *arena,
+               struct error *err);

@@ -1,0 +1,260 @@
+#include "experiment/workload.h"
+
+#include "experiment/parameters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool check_filled(const char *value, struct arena *arena, struct error *err)
+{
+    return *text_trim(arena, value) || error_set(err, "it is empty");
+}
+
+static bool check_switch(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    return text_equal(value, "true") || text_equal(value, "false") ||
+           error_set(err, "'%s' is neither true nor false", value);
+}
+
+static bool check_count(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    size_t count;
+    /* Larger numbers would not survive JSON. */
+    return count_parse(&count, value, err) &&
+           (count < (size_t)1 << 53 || error_set(err, "%s is too large", value));
+}
+
+static bool check_runs(const char *value, struct arena *arena, struct error *err)
+{
+    return check_count(value, arena, err) &&
+           (value[strspn(value, "0")] || error_set(err, "it must be at least 1"));
+}
+
+static bool check_duration(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    double seconds;
+    return quantity_parse_as(&seconds, value, UNIT_SECONDS, err);
+}
+
+static bool check_timeout(const char *value, struct arena *arena, struct error *err)
+{
+    return check_duration(value, arena, err) &&
+           (strtod(value, NULL) > 0 || error_set(err, "it must be more than zero"));
+}
+
+static bool check_share(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    double share;
+    return quantity_parse_as(&share, value, UNIT_SHARE, err);
+}
+
+static bool check_condition(const char *value, struct arena *arena, struct error *err)
+{
+    struct condition condition;
+    return condition_parse(&condition, value, ROLE_GOAL, arena, err);
+}
+
+static bool check_parameter(const char *value, struct arena *arena, struct error *err)
+{
+    struct parameter_list list;
+    return parameter_list_parse(&list, value, arena, err);
+}
+
+static bool check_output(const char *value, struct arena *arena, struct error *err)
+{
+    struct strings known = {0};
+    strings_add(arena, &known, "null");
+    strings_add(arena, &known, "pipe");
+    strings_add(arena, &known, "inherit");
+    if (strings_contain(&known, value) || strchr(value, '/'))
+        return true;
+    error_set(err, "'%s' is not null, pipe, inherit or a path", value);
+    return error_remedy(err, "For a file of that name, write ./%s.", value);
+}
+
+bool workload_ignored_codes(bool ignored[256], const char *value, struct error *err)
+{
+    bool all = text_equal(value, "all-non-zero") || text_equal(value, "true");
+    memset(ignored, all, 256);
+    if (all || !value || text_equal(value, "false"))
+        return true;
+    for (char *cursor = (char *)value, *end;; cursor = end + 1) {
+        long code = strtol(cursor, &end, 10);
+        if (end == cursor || code < 0 || code > 255 || (*end && *end != ','))
+            break;
+        ignored[code] = true;
+        if (!*end)
+            return true;
+    }
+    error_set(err, "'%s' is not a list of exit codes", value);
+    return error_remedy(err, "Write it as 1,2 or as all-non-zero.");
+}
+
+static bool check_codes(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    bool ignored[256];
+    return workload_ignored_codes(ignored, value, err);
+}
+
+// clang-format off
+const struct key_info workload_keys[WORKLOAD_KEYS] = {
+    [KEY_RUN] = {"run", "CMD", "the command; the same as giving it without a flag",
+                 KEYS_DEFINITION, .repeats = true, .check = check_filled},
+    [KEY_SET] = {"set", "NAME=VALUE", "fill {NAME}; several values, with commas, make variants",
+                 KEYS_CONDITIONS, .repeats = true, .check = check_parameter},
+    [KEY_BUILD] = {"build", "CMD", "run once for each variant, before its setup", KEYS_DEFINITION},
+    [KEY_INPUTS] = {"inputs", "PATH", "a git-ignored path that a case's scratch trees need too",
+                    KEYS_DEFINITION, .repeats = true, .check = check_filled},
+    [KEY_SETUP] = {"setup", "CMD", "run before a variant's runs", KEYS_DEFINITION},
+    [KEY_PREPARE] = {"prepare", "CMD", "run before each run; give it once, or for each command",
+                     KEYS_DEFINITION, .repeats = true},
+    [KEY_CHECK] = {"check", "CMD", "run after each run; if it fails, the measurement is invalid",
+                   KEYS_DEFINITION, .repeats = true, .check = check_filled},
+    [KEY_CONCLUDE] = {"conclude", "CMD", "run after each run and its check; once, or for each",
+                      KEYS_DEFINITION, .repeats = true},
+    [KEY_CLEANUP] = {"cleanup", "CMD", "run after a variant's runs, whatever happened",
+                     KEYS_DEFINITION},
+    [KEY_READ] = {"read", NULL, "judge the number that the command prints, as 'value'",
+                  KEYS_DEFINITION, .check = check_switch},
+    [KEY_READ_FILE] = {"read-file", "PATH", "judge the number that the command writes to PATH",
+                       KEYS_DEFINITION, .check = check_filled},
+    [KEY_TIMEOUT] = {"timeout", "TIME", "a run that takes longer makes the measurement invalid",
+                     KEYS_CONDITIONS, .check = check_timeout},
+    [KEY_METRIC] = {"metric", "NAME", "what is judged: time (the default), cpu, rss, ...",
+                    KEYS_DEFINITION, .check = check_filled},
+    [KEY_MARGIN] = {"margin", "PERCENT", "how small a change is no change (2%)",
+                    KEYS_DEFINITION, .check = check_share},
+    [KEY_GOAL] = {"goal", "CONDITION", "what must be reached, such as 'time<50ms' or 'rss<0.5x'",
+                  KEYS_DEFINITION, .repeats = true, .check = check_condition},
+    [KEY_GUARD] = {"guard", "CONDITION", "what must hold on the way, such as 'rss<1.1x'",
+                   KEYS_DEFINITION, .repeats = true, .check = check_condition},
+    [KEY_SHELL] = {"shell", "SHELL", "a shell, 'default' or 'none'; else sh, where it is needed",
+                   KEYS_DEFINITION, .check = check_filled},
+    [KEY_INPUT] = {"input", "WHERE", "the command's stdin: null (the default) or a file",
+                   KEYS_DEFINITION, .check = check_filled},
+    [KEY_OUTPUT] = {"output", "WHERE", "its stdout: null (the default), pipe, inherit or ./FILE",
+                    KEYS_DEFINITION, .repeats = true, .check = check_output},
+    [KEY_IGNORE_FAILURE] = {"ignore-failure", "CODES", "accept these exit codes, or all",
+                            KEYS_DEFINITION, .implied = "all-non-zero", .check = check_codes},
+    [KEY_PIN] = {"pin", "CPUS", "keep the command on one CPU, or on those listed",
+                 KEYS_CONDITIONS, .implied = "auto", .check = check_filled},
+    [KEY_NO_ASLR] = {"no-aslr", NULL, "turn off address randomisation for the command",
+                     KEYS_CONDITIONS, .check = check_switch},
+    [KEY_NO_COUNTERS] = {"no-counters", NULL, "leave the hardware counters alone",
+                         KEYS_CONDITIONS, .check = check_switch},
+    [KEY_COMMAND_NAME] = {"command-name", "NAME", "a name for the next command that has none",
+                          KEYS_NAMING, .repeats = true},
+    [KEY_REFERENCE] = {"reference", "CMD", "the baseline, in place of the first command",
+                       KEYS_NAMING, .check = check_filled},
+    [KEY_REFERENCE_NAME] = {"reference-name", "NAME", "a name for the reference", KEYS_NAMING},
+    [KEY_WARMUP] = {"warmup", "N", "untimed runs of each variant first (0)",
+                    KEYS_CONDITIONS, .check = check_count},
+    [KEY_RUNS] = {"runs", "N", "exactly N runs of each variant; else until the answer is clear",
+                  KEYS_SAMPLING, .check = check_runs},
+    [KEY_MIN_RUNS] = {"min-runs", "N", "at least N runs (the fewest that can decide)",
+                      KEYS_SAMPLING, .check = check_count},
+    [KEY_MAX_RUNS] = {"max-runs", "N", "at most N runs", KEYS_SAMPLING, .check = check_runs},
+    [KEY_MIN_TIME] = {"min-time", "TIME", "sample for at least this long (1s)",
+                      KEYS_SAMPLING, .check = check_duration},
+    [KEY_BUDGET] = {"budget", "TIME", "start no new round after this long (30s)",
+                    KEYS_SAMPLING, .check = check_duration},
+    [KEY_SEED] = {"seed", "N", "fix the order of the runs", KEYS_SAMPLING, .check = check_count},
+};
+// clang-format on
+
+bool workload_find_key(enum workload_key *out, const char *name, struct error *err)
+{
+    const char *names[WORKLOAD_KEYS];
+    for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++) {
+        names[key] = workload_keys[key].name;
+        *out = key;
+        if (text_equal(name, names[key]))
+            return true;
+    }
+    struct strings known = {.items = names, .count = WORKLOAD_KEYS};
+    error_set(err, "unknown key '%s'", name);
+    return error_suggest(err, name, &known);
+}
+
+static bool sets_same_parameter(const char *first, const char *second)
+{
+    return strncmp(first, second, strcspn(first, "=") + 1) == 0;
+}
+
+bool workload_add(struct workload *workload, enum workload_key key, const char *value,
+                  struct arena *arena, struct error *err)
+{
+    const struct key_info *info = &workload_keys[key];
+    struct strings *values = &workload->values[key];
+    if (values->count && !info->repeats) {
+        error_set(err, "it is given twice");
+        return error_remedy(err, "Keep one.");
+    }
+    if (info->check && !info->check(value, arena, err))
+        return false;
+    list_each (earlier, values) {
+        if (key == KEY_SET && sets_same_parameter(*earlier, value)) {
+            error_set(err, "the parameter '%.*s' is given twice", (int)strcspn(value, "="), value);
+            return error_remedy(err, "List its values once, with commas between them.");
+        }
+    }
+    strings_add(arena, values, value);
+    return true;
+}
+
+const char *workload_value(const struct workload *workload, enum workload_key key)
+{
+    return workload->values[key].count ? workload->values[key].items[0] : NULL;
+}
+
+bool workload_switch(const struct workload *workload, enum workload_key key)
+{
+    return text_equal(workload_value(workload, key), "true");
+}
+
+double workload_quantity(const struct workload *workload, enum workload_key key, double usual)
+{
+    const char *value = workload_value(workload, key);
+    struct quantity quantity;
+    struct error ignored;
+    return value && quantity_parse(&quantity, value, &ignored) ? quantity.value : usual;
+}
+
+static struct strings merge_parameters(const struct strings *old, const struct strings *new,
+                                       struct arena *arena)
+{
+    struct strings merged = {0};
+    list_each (text, old)
+        strings_add(arena, &merged, *text);
+    list_each (text, new) {
+        size_t i = 0;
+        while (i < merged.count && !sets_same_parameter(merged.items[i], *text))
+            i++;
+        if (i < merged.count)
+            merged.items[i] = *text;
+        else
+            strings_add(arena, &merged, *text);
+    }
+    return merged;
+}
+
+void workload_override(struct workload *workload, const struct workload *overrides,
+                       struct arena *arena)
+{
+    /* The three counts of runs are one choice, and would otherwise contradict each other. */
+    if (overrides->values[KEY_RUNS].count || overrides->values[KEY_MIN_RUNS].count ||
+        overrides->values[KEY_MAX_RUNS].count)
+        workload->values[KEY_RUNS] = workload->values[KEY_MIN_RUNS] =
+            workload->values[KEY_MAX_RUNS] = (struct strings){0};
+    for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++) {
+        const struct strings *values = &overrides->values[key];
+        if (values->count)
+            workload->values[key] =
+                key == KEY_SET ? merge_parameters(&workload->values[key], values, arena) : *values;
+    }
+}
