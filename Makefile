@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 all:
 	@scripts/setup --check build
 	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
-	cmake --build $(BUILD) --parallel $(JOBS) -- --silent
+	cmake --build $(BUILD) --parallel $(JOBS)
 
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)

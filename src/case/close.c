@@ -1,0 +1,27 @@
+#include "case/steps.h"
+#include "experiment/inputs.h"
+
+static const char *infer_reason(const struct ledger *ledger)
+{
+    const struct verification *last = ledger_last_verification(ledger, 0);
+    const struct results *opening = &ledger_opening(ledger)->results;
+    if (last && last->advice == ADVICE_STOP)
+        return "the goal is met";
+    if (!results_have_role(opening, ROLE_GOAL))
+        return "no reason was given";
+    if (!last && results_standing(opening, ROLE_GOAL) == DECISION_HOLDS)
+        return "the problem did not reproduce";
+    return "no reason was given, and the goal was not reached";
+}
+
+bool step_close(struct entry *out, const struct step *step, const char *reason, struct error *err)
+{
+    struct ledger *ledger = step->ledger;
+    *out = ledger_new_entry(ledger, ENTRY_CLOSE, step->arena);
+    out->closing_reason = reason ? reason : infer_reason(ledger);
+    if (!ledger_append(ledger, out, step->arena, err))
+        return false;
+    /* Nothing can run on them any more, and they may be large. */
+    inputs_release(ledger_opening(ledger)->inputs_id, ledger->checkout, step->arena);
+    return true;
+}

@@ -1,0 +1,180 @@
+/* The written record of a case: all that was tried, and the limits of what was found. */
+#include "case/status.h"
+#include "case/views.h"
+#include "report/phrase.h"
+
+enum {
+    MOST_CHANGES = 30
+};
+
+static void view_summary(struct report *report, const struct ledger *ledger)
+{
+    const struct verification *last = ledger_last_verification(ledger, 0);
+    const struct entry *closing = ledger_last(ledger, ENTRY_CLOSE);
+    report_start(report, BLOCK_TITLE, TONE_PLAIN, "Performance case ");
+    report_add(report, TONE_CODE, "%s", ledger->name);
+    if (last) {
+        report_say(report, TONE_PLAIN, "Last result: ");
+        report_add(report, TONE_STRONG, "%s.", status_summarise(&last->results, report->arena));
+        view_conclusion(report, last);
+    } else {
+        report_say(report, TONE_PLAIN, "No change has been measured yet.");
+    }
+    if (closing)
+        view_entry(report, closing);
+}
+
+static void view_workload(struct report *report, const struct workload *workload)
+{
+    report_table(report, (const char *[]){"workload", workload->name, NULL});
+    for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++) {
+        list_each (value, &workload->values[key]) {
+            report_row(report);
+            report_add(report, TONE_PLAIN, "%s", workload_keys[key].name);
+            report_add(report, TONE_CODE, "%s", *value);
+        }
+    }
+    if (*workload->directory) {
+        report_row(report);
+        report_add(report, TONE_PLAIN, "folder");
+        report_add(report, TONE_CODE, "%s", workload->directory);
+    }
+}
+
+static void view_warnings(struct report *report, const struct results *results)
+{
+    list_each (warning, &results->warnings) {
+        report_say(report, TONE_CAUTION, "Warning:");
+        report_add(report, TONE_PLAIN, " %s", *warning);
+    }
+}
+
+static void view_attempts(struct report *report, const struct ledger *ledger)
+{
+    list_each (entry, &ledger->entries) {
+        const struct prediction *prediction = &entry->prediction;
+        const struct verification *verification = &entry->verification;
+        if (entry->kind == ENTRY_PREDICT) {
+            report_heading(report, "H%zu: %s", prediction->number,
+                           status_of_prediction(ledger, prediction));
+            view_prediction(report, prediction);
+            report_bullet(report, TONE_PLAIN, "Written at %s", entry->time);
+        } else if (entry->kind == ENTRY_VERIFY) {
+            if (!verification->number)
+                report_heading(report, "Exploratory run");
+            view_changes(report, &verification->changed, MOST_CHANGES);
+            report_add(report, TONE_PLAIN, " (measured at %s)", entry->time);
+            view_warnings(report, &verification->results);
+            view_evidence(report, verification);
+            view_conclusion(report, verification);
+        } else if (entry->kind == ENTRY_INVALID) {
+            if (!entry->failure.number)
+                report_heading(report, "Exploratory run");
+            view_entry(report, entry);
+        }
+    }
+}
+
+static void view_scope(struct report *report, const struct ledger *ledger)
+{
+    const struct opening *opening = ledger_opening(ledger);
+    const struct verification *last = ledger_last_verification(ledger, 0);
+    report_heading(report, "Scope");
+    struct strings machines = {0};
+    list_each (entry, &ledger->entries) {
+        if (entry->kind != ENTRY_OPEN && entry->kind != ENTRY_VERIFY)
+            continue;
+        const char *machine = phrase_machine(
+            report->arena, entry->kind == ENTRY_OPEN ? &entry->opening.results.machine
+                                                     : &entry->verification.results.machine);
+        if (!strings_contain(&machines, machine))
+            strings_add(report->arena, &machines, machine);
+    }
+    list_each (machine, &machines)
+        report_bullet(report, TONE_PLAIN, "Machine: %s", *machine);
+    if (!opening->snapshot.commit) {
+        report_bullet(report, TONE_PLAIN,
+                      "Measured outside git: the variants differ in parameters alone.");
+        return;
+    }
+    report_bullet(report, TONE_PLAIN, "Baseline: the working tree at %s",
+                  ledger->entries.items[0].time);
+    if (opening->snapshot.head) {
+        report_add(report, TONE_PLAIN, ", on top of ");
+        report_add(report, TONE_CODE, "%.12s", opening->snapshot.head);
+    }
+    if (last && last->snapshot.commit && !text_equal(last->snapshot.tree, opening->snapshot.tree)) {
+        report_bullet(report, TONE_PLAIN,
+                      "The last change measured, in the clone that measured it: ");
+        report_add(report, TONE_CODE, "git diff %.12s %.12s", opening->snapshot.commit,
+                   last->snapshot.commit);
+    }
+}
+
+static void view_gaps_of_last(struct report *report, const struct verification *last)
+{
+    const struct results *results = &last->results;
+    if (results_have_role(results, ROLE_GOAL) &&
+        results_standing(results, ROLE_GOAL) != DECISION_HOLDS)
+        report_bullet(report, TONE_PLAIN, "That the goal is met.");
+    if (results_gate(results) == DECISION_UNCLEAR)
+        report_bullet(report, TONE_PLAIN, "That the last change is no worse than the baseline.");
+    if (last->changed.count > 1)
+        report_bullet(report, TONE_PLAIN,
+                      "Which of the last %zu changes mattered: they were measured together.",
+                      last->changed.count);
+    if (!last->number || last->after_the_fact)
+        report_bullet(report, TONE_PLAIN,
+                      "Why the last result came about: no prediction preceded it.");
+    bool few = false;
+    list_each (workload, &results->sampling)
+        few |= workload->rounds < JUDGE_TAIL_PAIRS;
+    if (few)
+        report_bullet(report, TONE_PLAIN,
+                      "The effect on rare slow runs: that takes at least %d pairs.",
+                      JUDGE_TAIL_PAIRS);
+}
+
+static void view_gaps(struct report *report, const struct ledger *ledger)
+{
+    const struct opening *opening = ledger_opening(ledger);
+    const struct verification *last = ledger_last_verification(ledger, 0);
+    report_heading(report, "What was not shown");
+    if (last)
+        view_gaps_of_last(report, last);
+    else
+        report_bullet(report, TONE_PLAIN, "That any change helps.");
+    list_each (entry, &ledger->entries) {
+        if (entry->kind != ENTRY_PREDICT)
+            continue;
+        const struct verification *test =
+            ledger_last_verification(ledger, entry->prediction.number);
+        if (!test || test->hypothesis == DECISION_UNCLEAR)
+            report_bullet(report, TONE_PLAIN, "Whether H%zu is right.", entry->prediction.number);
+    }
+    if (!results_have_role(&opening->results, ROLE_GOAL))
+        report_bullet(report, TONE_PLAIN, "That it is fast enough: the case has no goal.");
+    list_each (workload, &opening->workloads) {
+        if (workload->values[KEY_CHECK].count)
+            continue;
+        report_bullet(report, TONE_PLAIN, "That ");
+        report_add(report, TONE_CODE, "%s", workload->name);
+        report_add(report, TONE_PLAIN, " still does its work correctly: it has no check.");
+    }
+    report_bullet(report, TONE_PLAIN,
+                  "Anything about other inputs, other machines, or production.");
+}
+
+void view_record(struct report *report, const struct ledger *ledger)
+{
+    const struct opening *opening = ledger_opening(ledger);
+    view_summary(report, ledger);
+    report_heading(report, "What was measured");
+    list_each (workload, &opening->workloads)
+        view_workload(report, workload);
+    view_warnings(report, &opening->results);
+    view_opening(report, opening);
+    view_attempts(report, ledger);
+    view_scope(report, ledger);
+    view_gaps(report, ledger);
+}

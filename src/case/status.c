@@ -1,0 +1,168 @@
+#include "case/status.h"
+
+#include "base/words.h"
+#include "report/phrase.h"
+
+#include <math.h>
+
+static const char *predict_command(const struct ledger *ledger, struct arena *arena)
+{
+    const char *metric = ledger_opening(ledger)->results.sampling.items[0].metric;
+    return text_format(
+        arena, "perfcase predict %s --because '...' --expect '%s<0.5x' --wrong-if '%s>0.9x'",
+        ledger->name, metric, metric);
+}
+
+struct next_step status_next(const struct ledger *ledger, struct arena *arena)
+{
+    const struct entry *last = &ledger->entries.items[ledger->entries.count - 1];
+    const struct opening *opening = ledger_opening(ledger);
+    const char *verify = text_format(arena, "perfcase verify %s%s", ledger->name,
+                                     opening->snapshot.commit ? "" : " --set NAME=VALUE");
+    const char *close = text_format(arena, "perfcase close %s", ledger->name);
+    if (ledger_last(ledger, ENTRY_CLOSE))
+        return (struct next_step){NULL, text_format(arena, "perfcase report %s", ledger->name)};
+    if (last->kind == ENTRY_PREDICT)
+        return (struct next_step){"change one thing", verify};
+    if (last->kind == ENTRY_INVALID)
+        return (struct next_step){"mend what failed", verify};
+    if (last->kind == ENTRY_OPEN) {
+        bool met = results_have_role(&opening->results, ROLE_GOAL) &&
+                   results_standing(&opening->results, ROLE_GOAL) == DECISION_HOLDS;
+        return (struct next_step){NULL, met ? close : predict_command(ledger, arena)};
+    }
+    const struct verification *verification = &last->verification;
+    if (verification->advice == ADVICE_STOP)
+        return (struct next_step){NULL, close};
+    if (verification->advice == ADVICE_REVERT)
+        return (struct next_step){"revert the change", predict_command(ledger, arena)};
+    if (verification->advice == ADVICE_KEEP)
+        return (struct next_step){NULL, results_have_role(&opening->results, ROLE_GOAL)
+                                            ? predict_command(ledger, arena)
+                                            : close};
+    if (!verification->changed.count)
+        return (struct next_step){"change one thing", verify};
+
+    struct builder again = {.arena = arena};
+    builder_format(&again, "perfcase verify %s", ledger->name);
+    list_each (parameter, &verification->set)
+        builder_format(&again, " --set %s", words_quote(arena, *parameter));
+    double longest_s = 30;
+    list_each (record, &verification->results.sampling)
+        longest_s = fmax(longest_s, record->elapsed_s);
+    if (!results_interrupted(&verification->results))
+        builder_format(&again, " --budget %.0fm", ceil(4 * longest_s / 60 - 0.25));
+    return (struct next_step){NULL, builder_string(&again)};
+}
+
+const char *status_of_prediction(const struct ledger *ledger, const struct prediction *prediction)
+{
+    const struct verification *test = ledger_last_verification(ledger, prediction->number);
+    if (test)
+        return hypothesis_names[test->hypothesis];
+    return prediction == ledger_open_prediction(ledger) ? "untested" : "superseded";
+}
+
+const char *status_summarise(const struct results *results, struct arena *arena)
+{
+    struct strings parts = {0};
+    list_each (workload, &results->sampling) {
+        const struct benchmark *baseline = results_baseline(results, workload->name);
+        const struct measure *measure =
+            baseline ? benchmark_find(baseline, workload->metric) : NULL;
+        if (!measure)
+            continue;
+        struct interval median = measure_median(measure);
+        const char *figure =
+            phrase_interval(arena, median, scale_for(median.estimate, measure->metric.unit));
+        list_each (comparison, &results->comparisons)
+            if (comparison->judged && text_equal(comparison->name, workload->name))
+                figure =
+                    text_format(arena, "%s, %s", verdict_names[comparison->judgement.verdict],
+                                phrase_change(arena, &comparison->judgement, measure->metric.unit));
+        bool named = results->sampling.count > 1;
+        strings_add(arena, &parts,
+                    text_format(arena, "%s%s%s %s", named ? workload->name : "", named ? ":" : "",
+                                workload->metric, figure));
+    }
+    if (results_interrupted(results))
+        strings_add(arena, &parts, "interrupted");
+    else if (results_have_role(results, ROLE_GOAL))
+        strings_add(
+            arena, &parts,
+            text_format(arena, "goal %s", goal_names[results_standing(results, ROLE_GOAL)]));
+    return strings_join(arena, &parts, "; ");
+}
+
+static const char *summarise_entry(const struct ledger *ledger, const struct entry *entry,
+                                   struct arena *arena)
+{
+    const struct verification *verification = &entry->verification;
+    if (entry->kind == ENTRY_OPEN)
+        return status_summarise(&entry->opening.results, arena);
+    if (entry->kind == ENTRY_PREDICT)
+        return text_format(arena, "H%zu (%s): %s", entry->prediction.number,
+                           status_of_prediction(ledger, &entry->prediction),
+                           entry->prediction.because);
+    if (entry->kind == ENTRY_VERIFY)
+        return text_format(
+            arena, "%s; %s; %s",
+            verification->number ? text_format(arena, "H%zu %s", verification->number,
+                                               hypothesis_names[verification->hypothesis])
+                                 : "exploratory",
+            status_summarise(&verification->results, arena), advice_names[verification->advice]);
+    return entry->kind == ENTRY_INVALID ? entry->failure.message : entry->closing_reason;
+}
+
+void view_next_step(struct report *report, const struct ledger *ledger)
+{
+    struct next_step next = status_next(ledger, report->arena);
+    report_say(report, TONE_PLAIN, "next: %s%s", next.first ? next.first : "",
+               next.first ? ", then " : "");
+    report_add(report, TONE_CODE, "%s", next.command);
+}
+
+void view_status(struct report *report, const struct ledger *ledger)
+{
+    report_heading(report, "%s: %s", ledger->name,
+                   ledger_last(ledger, ENTRY_CLOSE) ? "closed" : "open");
+    report_table(report, (const char *[]){"when", "step", "outcome", NULL});
+    list_each (entry, &ledger->entries) {
+        report_row(report);
+        report_add(report, TONE_FAINT, "%s", entry->time);
+        report_add(report, TONE_PLAIN, "%s", entry_names[entry->kind]);
+        report_add(report, TONE_PLAIN, "%s", summarise_entry(ledger, entry, report->arena));
+    }
+    view_next_step(report, ledger);
+}
+
+void status_put_json(struct json_writer *writer, const struct ledger *ledger)
+{
+    struct arena scratch = {0};
+    json_begin_object(writer, NULL);
+    json_put_string(writer, "name", ledger->name);
+    json_put_string(writer, "state", ledger_last(ledger, ENTRY_CLOSE) ? "closed" : "open");
+    json_put_string(writer, "next", status_next(ledger, &scratch).command);
+    json_begin_array(writer, "steps");
+    list_each (entry, &ledger->entries) {
+        json_begin_object(writer, NULL);
+        json_put_string(writer, "step", entry_names[entry->kind]);
+        json_put_string(writer, "time", entry->time);
+        json_put_string(writer, "summary", summarise_entry(ledger, entry, &scratch));
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    json_begin_array(writer, "hypotheses");
+    list_each (entry, &ledger->entries) {
+        if (entry->kind != ENTRY_PREDICT)
+            continue;
+        json_begin_object(writer, NULL);
+        json_put_count(writer, "number", entry->prediction.number);
+        json_put_string(writer, "because", entry->prediction.because);
+        json_put_string(writer, "state", status_of_prediction(ledger, &entry->prediction));
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    json_end_object(writer);
+    arena_release(&scratch);
+}

@@ -1,0 +1,22 @@
+/* Where a case stands: the steps done, and the next. */
+#pragma once
+
+#include "case/ledger.h"
+#include "report/report.h"
+
+struct next_step {
+    const char *first; /* what to do before the command, or NULL */
+    const char *command;
+};
+
+struct next_step status_next(const struct ledger *ledger, struct arena *arena);
+
+/* supported, refuted, unclear, superseded or untested. */
+const char *status_of_prediction(const struct ledger *ledger, const struct prediction *prediction);
+
+/* The judged changes of some results, in a few words. */
+const char *status_summarise(const struct results *results, struct arena *arena);
+
+void view_next_step(struct report *report, const struct ledger *ledger);
+void view_status(struct report *report, const struct ledger *ledger);
+void status_put_json(struct json_writer *writer, const struct ledger *ledger);

@@ -1,0 +1,212 @@
+#include "case/baseline.h"
+#include "case/conclusion.h"
+#include "experiment/trees.h"
+
+#include <math.h>
+#include <string.h>
+
+/* How far the baseline may move from its first measurement before that is pointed out. */
+static const double notable_drift = 1.25;
+
+static bool check_parameters(const struct plans *plans, const struct strings *set,
+                             struct arena *arena, struct error *err)
+{
+    struct strings known = {0};
+    list_each (plan, plans)
+        list_each (parameter, &plan->variants.items[0].parameters)
+            strings_add(arena, &known, parameter->name);
+    list_each (text, set) {
+        const char *name = text_copy(arena, *text, strcspn(*text, "="));
+        if (strings_contain(&known, name))
+            continue;
+        error_set(err, "--set: the case has no parameter '%s'", name);
+        error_remedy(err, "A parameter gets its first value when the case is opened, by --set.");
+        return error_suggest(err, name, &known);
+    }
+    return true;
+}
+
+/* Adds the candidate to a plan, and notes the parameters in which it differs. */
+static bool add_candidate(struct plan *plan, struct verification *verification,
+                          const struct step *step, struct error *err)
+{
+    struct arena *arena = step->arena;
+    const struct parameters before = plan->variants.items[0].parameters;
+    struct workload workload = plan->workload, own = {0};
+    list_each (text, &verification->set)
+        if (parameters_find(&before, text_copy(arena, *text, strcspn(*text, "="))))
+            strings_add(arena, &own.values[KEY_SET], *text);
+    workload_override(&workload, &own, arena);
+    struct variants variants;
+    if (!variants_expand(&variants, &workload, step->observer, arena, err) ||
+        !baseline_require_single(&variants, err))
+        return error_wrap(err, "--set");
+    struct variant candidate = variants.items[0];
+    candidate.label = CANDIDATE;
+    candidate.alias = NULL;
+    *list_push(arena, &plan->variants) = candidate;
+    list_each (parameter, &candidate.parameters) {
+        const char *old = parameters_find(&before, parameter->name);
+        const char *change =
+            text_format(arena, "%s=%s (was %s)", parameter->name, parameter->value, old);
+        if (!text_equal(old, parameter->value) && !strings_contain(&verification->changed, change))
+            strings_add(arena, &verification->changed, change);
+    }
+    return true;
+}
+
+static bool make_plans(struct plans *plans, struct verification *verification,
+                       const struct step *step, const struct workload *flags, struct error *err)
+{
+    const struct prediction *prediction = ledger_open_prediction(step->ledger);
+    struct workload shared = *flags;
+    shared.values[KEY_SET] = (struct strings){0};
+    verification->set = flags->values[KEY_SET];
+    verification->number = prediction ? prediction->number : 0;
+    struct conditions conditions = {0};
+    if ((prediction && !prediction_conditions(&conditions, prediction, step->arena, err)) ||
+        !baseline_plans(plans, step, &ledger_opening(step->ledger)->workloads, &shared, err) ||
+        !check_parameters(plans, &verification->set, step->arena, err))
+        return false;
+    list_each (plan, plans)
+        if (!add_candidate(plan, verification, step, err))
+            return false;
+    return plans_settle(plans, &conditions, step->arena, err);
+}
+
+static bool find_changed_files(struct verification *verification, const struct step *step,
+                               struct error *err)
+{
+    const struct checkout *checkout = step->ledger->checkout;
+    const struct snapshot *baseline = &ledger_opening(step->ledger)->snapshot;
+    if (!baseline->commit) {
+        if (verification->changed.count)
+            return true;
+        error_set(err,
+                  "the case was opened outside git, so the old files are gone and both variants "
+                  "would run the same code");
+        return error_remedy(err, "Change a parameter with --set NAME=VALUE; or run `git init`, and "
+                                 "open a case before you edit.");
+    }
+    if (!snapshot_is_present(baseline, checkout, step->arena)) {
+        error_set(err,
+                  "the baseline's snapshot %.12s is missing from this clone: git does not push "
+                  "or fetch refs/perfcase/ by itself",
+                  baseline->commit);
+        return error_remedy(err, "Bring it from the clone that opened the case: git fetch CLONE "
+                                 "'refs/perfcase/*:refs/perfcase/*'. Or open a new case here.");
+    }
+    observer_activity(step->observer, "taking a snapshot");
+    struct strings paths;
+    if (!snapshot_take(&verification->snapshot, checkout, step->arena, err) ||
+        !snapshot_changes(&paths, baseline, &verification->snapshot, checkout, step->arena, err))
+        return false;
+    list_each (path, &paths)
+        strings_add(step->arena, &verification->changed, *path);
+    return true;
+}
+
+static void warn_of_changes(const struct strings *changed, struct observer *observer)
+{
+    if (!changed->count)
+        observer_warn(observer,
+                      "Nothing has changed since the baseline, so both variants run the same "
+                      "code. Files that git ignores do not count.");
+    else if (changed->count > 1)
+        observer_warn(observer,
+                      "More than one thing changed (%zu), so the result cannot say which of "
+                      "them mattered.",
+                      changed->count);
+}
+
+static void warn_of_drift(const struct plans *plans, const struct results *results,
+                          const struct step *step)
+{
+    list_each (plan, plans) {
+        const struct benchmark *first =
+            results_baseline(&ledger_opening(step->ledger)->results, plan->name);
+        const struct benchmark *again = results_baseline(results, plan->name);
+        list_each (condition, &plan->criteria.conditions) {
+            const struct measure *old = first ? benchmark_find(first, condition->metric) : NULL;
+            const struct measure *new = again ? benchmark_find(again, condition->metric) : NULL;
+            if (!old || !new || condition->limit.unit == UNIT_MULTIPLE)
+                continue;
+            struct interval then = measure_median(old), now = measure_median(new);
+            if ((now.low > then.high || now.high < then.low) &&
+                fabs(log(now.estimate / then.estimate)) > log(notable_drift))
+                observer_warn(
+                    step->observer,
+                    "The baseline's %s is now %s, and was %s when the case was opened. The "
+                    "comparison is safe from such drift, but absolute limits are not.",
+                    condition->metric, unit_format(step->arena, now.estimate, old->metric.unit),
+                    unit_format(step->arena, then.estimate, old->metric.unit));
+        }
+    }
+}
+
+static bool is_same_candidate(const struct verification *first, const struct verification *second)
+{
+    bool same = text_equal(first->snapshot.tree, second->snapshot.tree) &&
+                first->changed.count == second->changed.count;
+    list_each (change, &first->changed)
+        same &= strings_contain(&second->changed, *change);
+    return same;
+}
+
+static bool was_measured_before_prediction(const struct verification *verification,
+                                           const struct ledger *ledger)
+{
+    list_each (entry, &ledger->entries)
+        if (entry->kind == ENTRY_VERIFY && entry->verification.number != verification->number &&
+            entry->verification.results.benchmarks.count &&
+            is_same_candidate(&entry->verification, verification))
+            return verification->number != 0;
+    return false;
+}
+
+/* The workload's stderr stays out of the ledger, which is shared: it may hold anything. */
+static bool record_failure(const struct verification *verification, const struct step *step,
+                           const struct error *err)
+{
+    struct entry entry = ledger_new_entry(step->ledger, ENTRY_INVALID, step->arena);
+    entry.failure = (struct failure){
+        verification->number, text_format(step->arena, "%s", err->message), verification->changed};
+    struct error later;
+    if (err->kind == ERROR_WORKLOAD && !observer_interruptions(step->observer) &&
+        !ledger_append(step->ledger, &entry, step->arena, &later))
+        observer_warn(step->observer, "The failure was not recorded: %s.", later.message);
+    return false;
+}
+
+bool step_verify(struct entry *out, const struct step *step, const struct workload *flags,
+                 struct error *err)
+{
+    struct ledger *ledger = step->ledger;
+    struct arena *arena = step->arena;
+    const struct opening *opening = ledger_opening(ledger);
+    /* A case that was opened outside git stays so. */
+    struct checkout checkout = *ledger->checkout;
+    checkout.in_git = opening->snapshot.commit != NULL;
+
+    *out = ledger_new_entry(ledger, ENTRY_VERIFY, arena);
+    struct verification *verification = &out->verification;
+    struct plans plans;
+    struct inputs inputs;
+    if (!make_plans(&plans, verification, step, flags, err) ||
+        !find_changed_files(verification, step, err) ||
+        !inputs_list(&inputs, &opening->workloads, &checkout, arena, err) ||
+        !inputs_recall(&inputs, opening->inputs_id, &checkout, step->observer, arena, err))
+        return false;
+    warn_of_changes(&verification->changed, step->observer);
+
+    const struct snapshot snapshots[] = {opening->snapshot, verification->snapshot};
+    struct trees trees = {&checkout, snapshots, &inputs};
+    if (!trees_run(&verification->results, NULL, &plans, &trees, step->observer, arena, err))
+        return record_failure(verification, step, err);
+    warn_of_drift(&plans, &verification->results, step);
+    verification->results.warnings = step->observer->warnings;
+    verification->after_the_fact = was_measured_before_prediction(verification, ledger);
+    conclusion_draw(verification, &plans);
+    return snapshot_pin(&verification->snapshot, &checkout, ledger->name, arena, err) &&
+           ledger_append(ledger, out, arena, err);
+}

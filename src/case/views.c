@@ -1,0 +1,122 @@
+#include "case/views.h"
+
+#include "report/phrase.h"
+#include "report/results_view.h"
+
+#include <sys/param.h>
+
+static void view_sampling_notes(const struct results_view *view,
+                                const struct sampling_record *workload)
+{
+    report_say(view->report, TONE_FAINT, "Medians of %s.", view_sampling(view, workload));
+    struct strings caveats = view_caveats(view, workload);
+    list_each (caveat, &caveats)
+        report_add(view->report, TONE_FAINT, " %s", *caveat);
+}
+
+static void view_measurements(struct report *report, const struct results *results,
+                              const struct split *splits)
+{
+    struct results_view view = {.report = report, .results = results, .gated = true};
+    list_each (workload, &results->sampling) {
+        if (!workload->rounds)
+            continue;
+        if (results->sampling.count > 1) {
+            report_begin(report, BLOCK_GAP);
+            report_say(report, TONE_PLAIN, "Workload ");
+            report_add(report, TONE_CODE, "%s", workload->name);
+        }
+        view_verdicts(&view, workload);
+        view_side_effects(&view, workload);
+        view_conditions(&view, workload);
+        if (splits)
+            report_say(report, TONE_PLAIN, "%s",
+                       phrase_split(report->arena, &splits[workload - results->sampling.items]));
+        view_sampling_notes(&view, workload);
+    }
+    report_begin(report, BLOCK_GAP);
+}
+
+void view_opening(struct report *report, const struct opening *opening)
+{
+    static const char *const readings[DECISION_KINDS] = {
+        [DECISION_HOLDS] = "The goal is met already, so the problem does not reproduce here.",
+        [DECISION_UNCLEAR] =
+            "The baseline is too near the goal to say whether the problem reproduces.",
+        [DECISION_FAILS] = "The goal is missed, so the problem reproduces.",
+    };
+    const struct results *results = &opening->results;
+    view_measurements(report, results, opening->splits.count ? opening->splits.items : NULL);
+    if (results_interrupted(results))
+        report_say(report, TONE_CAUTION, "Interrupted: the case was not opened.");
+    else if (results_have_role(results, ROLE_GOAL))
+        report_say(report, TONE_STRONG, "%s", readings[results_standing(results, ROLE_GOAL)]);
+    else
+        report_say(report, TONE_PLAIN,
+                   "The case has no goal, so nothing says whether the problem "
+                   "reproduces, or when to stop.");
+}
+
+void view_prediction(struct report *report, const struct prediction *prediction)
+{
+    report_bullet(report, TONE_PLAIN, "Because: %s", prediction->because);
+    report_bullet(report, TONE_PLAIN, "Expect: ");
+    report_add_codes(report, &prediction->expect);
+    report_bullet(report, TONE_PLAIN, "Wrong if: ");
+    report_add_codes(report, &prediction->wrong_if);
+}
+
+void view_changes(struct report *report, const struct strings *changed, size_t most)
+{
+    struct strings shown = {.items = changed->items, .count = MIN(most, changed->count)};
+    report_say(report, TONE_PLAIN, "Changed: %s", shown.count ? "" : "nothing");
+    report_add_codes(report, &shown);
+    if (changed->count > most)
+        report_add(report, TONE_PLAIN, " and %zu more", changed->count - most);
+}
+
+void view_evidence(struct report *report, const struct verification *verification)
+{
+    view_measurements(report, &verification->results, NULL);
+}
+
+void view_conclusion(struct report *report, const struct verification *verification)
+{
+    if (!verification->number)
+        report_say(report, TONE_STRONG, "Exploratory: no hypothesis was open.");
+    else
+        report_say(report, tone_of_decision(verification->hypothesis), "H%zu %s%s%s.",
+                   verification->number, hypothesis_names[verification->hypothesis],
+                   verification->reason ? ": " : "",
+                   verification->reason ? verification->reason : "");
+    report_add(report, TONE_PLAIN, " %s", verification->explanation);
+    if (verification->after_the_fact)
+        report_say(report, TONE_CAUTION,
+                   "H%zu was written after this very change had been measured.",
+                   verification->number);
+}
+
+void view_entry(struct report *report, const struct entry *entry)
+{
+    if (entry->kind == ENTRY_OPEN) {
+        view_opening(report, &entry->opening);
+    } else if (entry->kind == ENTRY_PREDICT) {
+        report_say(report, TONE_STRONG, "H%zu recorded", entry->prediction.number);
+        report_add(report, TONE_PLAIN, " at %s.", entry->time);
+        if (entry->prediction.supersedes)
+            report_add(report, TONE_PLAIN, " It supersedes H%zu, which stays on record.",
+                       entry->prediction.supersedes);
+        view_prediction(report, &entry->prediction);
+    } else if (entry->kind == ENTRY_VERIFY) {
+        view_changes(report, &entry->verification.changed, 8);
+        view_evidence(report, &entry->verification);
+        view_conclusion(report, &entry->verification);
+    } else if (entry->kind == ENTRY_INVALID) {
+        view_changes(report, &entry->failure.changed, 8);
+        report_say(report, TONE_BAD, "Invalid measurement:");
+        report_add(report, TONE_PLAIN, " %s", entry->failure.message);
+    } else {
+        report_say(report, TONE_STRONG, "Closed");
+        report_add(report, TONE_PLAIN, " at %s: %s", entry->time, entry->closing_reason);
+    }
+}

@@ -1,0 +1,216 @@
+#include "cli/command.h"
+#include "cli/selection.h"
+#include "experiment/experiment.h"
+#include "experiment/parameters.h"
+#include "format/results_json.h"
+#include "report/results_view.h"
+
+#include <string.h>
+
+#define STYLES "auto|basic|full|nocolor|color|none"
+#define ORDERS "auto|command|mean-time"
+#define TIME_UNITS "auto|microsecond|millisecond|second"
+
+static const struct option options[] = {
+    {"gate", .help = "exit 1 if a variant is worse than the first, and 3 if that stays open"},
+    WORKLOAD_OPTION,
+    {"parameter-list", 'L', "NAME VALUES", "the same as --set NAME=VALUES", .repeats = true},
+    {"parameter-scan", 'P', "NAME MIN MAX", .help = "a variant for each number from MIN to MAX"},
+    {"parameter-step-size", 'D', "STEP", .help = "the step of that scan (1)"},
+    {"no-shell", 'N', .help = "the same as --shell none"},
+    {"show-output", .help = "the same as --output inherit"},
+    {"style", 0, "STYLE", .help = STYLES},
+    {"sort", 0, "ORDER", .help = ORDERS},
+    {"time-unit", 'u', "UNIT", .help = TIME_UNITS},
+    {"export-json", 0, "FILE", "write hyperfine's JSON; - is stdout", .repeats = true},
+    {"export-csv", 0, "FILE", "write hyperfine's CSV", .repeats = true},
+    {"export-markdown", 0, "FILE", "write hyperfine's Markdown table", .repeats = true},
+    {"export-asciidoc", 0, "FILE", "write hyperfine's AsciiDoc table", .repeats = true},
+    {"export-orgmode", 0, "FILE", "write hyperfine's Org table", .repeats = true},
+    {"version", 'V', .help = "show the version"},
+    {0},
+};
+
+static const struct key_letter letters[] = {
+    {KEY_WARMUP, 'w'}, {KEY_MIN_RUNS, 'm'},     {KEY_MAX_RUNS, 'M'},       {KEY_RUNS, 'r'},
+    {KEY_SETUP, 's'},  {KEY_PREPARE, 'p'},      {KEY_CONCLUDE, 'C'},       {KEY_CLEANUP, 'c'},
+    {KEY_SHELL, 'S'},  {KEY_COMMAND_NAME, 'n'}, {KEY_IGNORE_FAILURE, 'i'}, {0},
+};
+
+/* Takes a flag that is hyperfine's spelling of a key or of a --save. */
+static bool translate(struct workload *flags, const struct given *given, const char *step,
+                      struct session *session)
+{
+    struct arena *arena = session->arena;
+    struct error *err = &session->err;
+    const char *name = given->option->name, *const *values = given->values;
+    if (text_equal(name, "no-shell"))
+        return workload_add(flags, KEY_SHELL, "none", arena, err) || error_wrap(err, "--shell");
+    if (text_equal(name, "show-output"))
+        return (!flags->values[KEY_OUTPUT].count ||
+                error_set(err, "it cannot be combined with --output")) &&
+               workload_add(flags, KEY_OUTPUT, "inherit", arena, err);
+    if (text_starts_with(name, "export-")) {
+        struct destination destination;
+        const char *text =
+            text_format(arena, "hyperfine-%s:%s", name + strlen("export-"), values[0]);
+        return destination_parse(&destination, text, arena, err) &&
+               session_save_to(session, destination);
+    }
+    bool scan = text_equal(name, "parameter-scan");
+    if (!scan && !text_equal(name, "parameter-list"))
+        return true;
+    struct parameter_list list = {.name = values[0]};
+    if (strchr(list.name, '='))
+        return error_set(err, "the name '%s' cannot hold an =", list.name);
+    if (scan && !parameter_scan(&list.values, values[1], values[2], step, arena, err))
+        return false;
+    return workload_add(flags, KEY_SET,
+                        scan ? parameter_list_format(&list, arena)
+                             : text_format(arena, "%s=%s", list.name, values[1]),
+                        arena, err);
+}
+
+static bool read_flags(struct workload *flags, const struct arguments *arguments,
+                       struct session *session)
+{
+    *flags = arguments->flags;
+    const char *step = arguments_value(arguments, "parameter-step-size");
+    if (step && !arguments_value(arguments, "parameter-scan")) {
+        error_set(&session->err, "--parameter-step-size has no scan to step through");
+        return error_remedy(&session->err, "Add --parameter-scan NAME MIN MAX.");
+    }
+    list_each (given, &arguments->given)
+        if (!translate(flags, given, step, session))
+            return error_wrap(&session->err, "--%s", given->option->name);
+    return selection_add_commands(flags, arguments, 0, session);
+}
+
+static bool read_style(struct results_view *view, const struct arguments *arguments,
+                       struct session *session)
+{
+    enum {
+        AUTO,
+        BASIC,
+        FULL,
+        NOCOLOR,
+        COLOR,
+        NONE
+    };
+    static const struct scale scales[] = {{0}, {1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}};
+    size_t style, order, unit;
+    if (!arguments_choice(&style, arguments, "style", STYLES, session->arena, &session->err) ||
+        !arguments_choice(&order, arguments, "sort", ORDERS, session->arena, &session->err) ||
+        !arguments_choice(&unit, arguments, "time-unit", TIME_UNITS, session->arena, &session->err))
+        return false;
+    if (style != AUTO)
+        session->colour = style == FULL || style == COLOR ? COLOUR_ALWAYS : COLOUR_NEVER;
+    session->bar.enabled &= style == AUTO || style == FULL || style == NOCOLOR;
+    session->silent = style == NONE;
+    view->fastest_first = text_equal(arguments_value(arguments, "sort"), "mean-time");
+    view->time_scale = unit ? &scales[unit] : NULL;
+    return true;
+}
+
+/* A gate that nothing can fail would pass for ever, unnoticed. */
+static bool check_gates(const struct plans *plans, bool gate, struct error *err)
+{
+    list_each (plan, plans) {
+        if (plan->variants.count > 1)
+            continue;
+        list_each (condition, &plan->criteria.conditions) {
+            if (condition->limit.unit != UNIT_MULTIPLE)
+                continue;
+            error_set(err, "'%s' is a multiple of the baseline, and there is only one variant",
+                      condition->text);
+            return error_remedy(err, "Add a second command, or give an absolute limit.");
+        }
+        if (gate && !plan->criteria.conditions.count) {
+            error_set(err, "--gate has nothing to judge: there is only one variant");
+            return error_remedy(err, "Add a second command, or a --goal.");
+        }
+    }
+    return true;
+}
+
+static bool make_plans(struct plans *plans, const struct arguments *arguments, bool gate,
+                       struct session *session)
+{
+    struct workload flags;
+    struct workloads workloads;
+    if (!read_flags(&flags, arguments, session) ||
+        !selection_make(&workloads, arguments, &flags, NULL, session))
+        return false;
+    list_each (workload, &workloads) {
+        workload_override(workload, &flags, session->arena);
+        if (!plans_add(plans, workload, &session->observer, session->arena, &session->err))
+            return false;
+        session->bar.enabled &= !strings_contain(&workload->values[KEY_OUTPUT], "inherit");
+    }
+    list_each (plan, plans) {
+        plan->criteria.gate_only = gate;
+        plan->keep_stdout_clean = session_stdout_is_taken(session);
+    }
+    return plans_settle(plans, NULL, session->arena, &session->err) &&
+           check_gates(plans, gate, &session->err);
+}
+
+static void suggest_next(struct report *report, const struct results *results, bool gate)
+{
+    bool open = false;
+    list_each (comparison, &results->comparisons)
+        open |= comparison->judged && (gate ? comparison->judgement.gate == DECISION_UNCLEAR
+                                            : comparison->judgement.verdict == VERDICT_UNCLEAR);
+    if (!open || results_interrupted(results))
+        return;
+    const struct sampling_record *first = results->sampling.items;
+    report_say(report, TONE_PLAIN, "next: %s%s.",
+               first->stopped == STOP_RUNS ? "allow more runs" : "raise --budget",
+               first->pin ? "" : "; or, for a single-threaded command, cut the noise with --pin");
+}
+
+static void write_json(struct json_writer *writer, const void *results)
+{
+    document_begin(writer, "results");
+    results_put_json(writer, results);
+    json_end_object(writer);
+}
+
+static int run(struct session *session, const struct arguments *arguments)
+{
+    if (arguments_value(arguments, "version")) {
+        puts("perfcase " PERFCASE_VERSION);
+        return EXIT_DONE;
+    }
+    bool gate = arguments_value(arguments, "gate");
+    struct report report = {.arena = session->arena};
+    struct results results;
+    struct results_view view = {.report = &report, .results = &results, .gated = gate};
+    struct plans plans = {0};
+    if (!read_style(&view, arguments, session) || !make_plans(&plans, arguments, gate, session) ||
+        !experiment_run(&results, NULL, &plans, &session->observer, session->arena, &session->err))
+        return session_fail(session);
+    view_results(&view);
+    suggest_next(&report, &results, gate);
+
+    enum decision decision = decision_combine(results_standing(&results, ROLE_GOAL),
+                                              results_standing(&results, ROLE_GUARD));
+    if (gate)
+        decision = decision_combine(decision, results_gate(&results));
+    struct outcome outcome = {&report,  write_json,      &results,
+                              &results, view.time_scale, view.fastest_first};
+    return session_finish(session, &outcome, decision);
+}
+
+const struct command bench_command = {
+    .name = "bench",
+    .usage = "CMD [CMD...]",
+    .summary = "Is it faster? Compare commands with the first, interleaved, until it is clear.",
+    .example = "perfcase bench 'gzip -9 -c big.log' 'gzip -1 -c big.log'",
+    .most_positional = SIZE_MAX,
+    .options = options,
+    .key_groups = KEYS_DEFINITION | KEYS_CONDITIONS | KEYS_NAMING | KEYS_SAMPLING,
+    .letters = letters,
+    .measures = true,
+    .run = run,
+};

@@ -1,0 +1,37 @@
+#include "cli/case_command.h"
+
+static const struct option options[] = {
+    {"reason", 0, "TEXT", .help = "why the work stops; without it, the record says what it can"},
+    {"because", 0, "TEXT", .help = "the same as --reason"},
+    {0},
+};
+
+static bool take(struct entry *out, const struct step *step, const struct arguments *arguments,
+                 struct session *session)
+{
+    const char *reason, *because;
+    if (!case_command_text(&reason, arguments, "reason", session) ||
+        !case_command_text(&because, arguments, "because", session))
+        return false;
+    if (reason && because) {
+        error_set(&session->err, "--reason and --because are one flag, and it is given twice");
+        return error_remedy(&session->err, "Keep one.");
+    }
+    return step_close(out, step, reason ? reason : because, &session->err);
+}
+
+static int run(struct session *session, const struct arguments *arguments)
+{
+    return case_command_step(session, arguments, false, take);
+}
+
+const struct command close_command = {
+    .name = "close",
+    .usage = "CASE",
+    .summary = "Stop, and record why.",
+    .example = "perfcase close import --reason 'fast enough for the nightly job'",
+    .fewest_positional = 1,
+    .most_positional = 1,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,29 @@
+/* A command is a file that defines one of these, and a row in main.c. */
+#pragma once
+
+#include "cli/session.h"
+
+struct key_letter {
+    enum workload_key key;
+    char letter;
+};
+
+struct command {
+    const char *name;
+    const char *usage;   /* what follows the name */
+    const char *summary; /* one line */
+    const char *example;
+    size_t fewest_positional, most_positional;
+    const struct option *options;     /* up to one without a name; or NULL */
+    unsigned key_groups;              /* the workload keys that it takes as flags */
+    const struct key_letter *letters; /* short flags for those, up to a letter of 0; or NULL */
+    bool measures;                    /* its outcome has results */
+    int (*run)(struct session *session, const struct arguments *arguments);
+};
+
+extern const struct command bench_command, doctor_command, open_command, predict_command,
+    verify_command, status_command, close_command, report_command;
+
+/* Its own options, its keys, and those that every command has. */
+struct options command_options(const struct command *command, struct arena *arena);
+void command_print_help(const struct command *command, struct arena *arena);

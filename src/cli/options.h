@@ -1,0 +1,47 @@
+/* Command lines. A command's options are a table, from which its help is made too. */
+#pragma once
+
+#include "experiment/workload.h"
+
+enum {
+    MOST_VALUES = 3
+};
+
+struct option {
+    const char *name;
+    char letter;        /* 0 for none */
+    const char *values; /* their names, with spaces between; NULL for a switch */
+    const char *help;
+    bool repeats;
+    const char *implied;        /* the value when none is given, where one is optional */
+    const struct key_info *key; /* for the flags that are keys of a workload */
+};
+
+struct options {
+    struct option *items;
+    size_t count, capacity;
+};
+
+struct given {
+    const struct option *option;
+    const char *values[MOST_VALUES];
+};
+
+struct arguments {
+    struct strings positional;
+    LIST(struct given) given;
+    struct workload flags; /* the keys among them */
+};
+
+bool arguments_parse(struct arguments *out, const struct options *options, char **words,
+                     struct arena *arena, struct error *err);
+
+/* NULL if the option was not given. A switch gives "true". */
+const char *arguments_value(const struct arguments *arguments, const char *name);
+struct strings arguments_values(const struct arguments *arguments, const char *name,
+                                struct arena *arena);
+
+/* Sets *index to the place of the option's value among choices, which have a '|' between them.
+ * Without the option it is 0. */
+bool arguments_choice(size_t *index, const struct arguments *arguments, const char *name,
+                      const char *choices, struct arena *arena, struct error *err);

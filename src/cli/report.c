@@ -1,0 +1,47 @@
+#include "case/views.h"
+#include "cli/case_command.h"
+
+static void write_json(struct json_writer *writer, const void *subject)
+{
+    const struct ledgers *ledgers = subject;
+    document_begin(writer, "report");
+    json_begin_array(writer, "cases");
+    list_each (ledger, ledgers) {
+        json_begin_object(writer, NULL);
+        json_put_string(writer, "name", ledger->name);
+        json_begin_array(writer, "entries");
+        list_each (entry, &ledger->entries)
+            entry_write_json(writer, entry);
+        json_end_array(writer);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    json_end_object(writer);
+}
+
+static int run(struct session *session, const struct arguments *arguments)
+{
+    struct ledgers ledgers;
+    if (!case_command_read(&ledgers, arguments, session))
+        return session_fail(session);
+    if (!ledgers.count) {
+        error_set(&session->err, "there is no case here to report on");
+        error_remedy(&session->err, "Start one with: perfcase open CASE CMD");
+        return session_fail(session);
+    }
+    struct report report = {.arena = session->arena};
+    list_each (ledger, &ledgers)
+        view_record(&report, ledger);
+    session->as_markdown = true;
+    struct outcome outcome = {.report = &report, .write_json = write_json, .subject = &ledgers};
+    return session_finish(session, &outcome, DECISION_HOLDS);
+}
+
+const struct command report_command = {
+    .name = "report",
+    .usage = "[CASE]",
+    .summary = "Write the whole record as Markdown, for a pull request.",
+    .example = "perfcase report import --save import.md",
+    .most_positional = 1,
+    .run = run,
+};

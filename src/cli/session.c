@@ -1,0 +1,198 @@
+#include "cli/session.h"
+
+#include "base/file.h"
+#include "format/document.h"
+
+#include <fcntl.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interruptions, first_signal;
+
+static void note_signal(int signal_number)
+{
+    if (signal_number == SIGPIPE)
+        return;
+    if (!interruptions)
+        first_signal = signal_number;
+    /* Only a person at the keyboard means it twice. timeout(1) sends its signal twice by design. */
+    if (!interruptions || signal_number == SIGINT)
+        interruptions = interruptions + 1;
+}
+
+static unsigned count_interruptions(void)
+{
+    return (unsigned)interruptions;
+}
+
+static void take_over_signals(void)
+{
+    static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART}, old;
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        if (caught[i] != SIGHUP ||
+            (sigaction(SIGHUP, NULL, &old) == 0 && old.sa_handler != SIG_IGN))
+            sigaction(caught[i], &action, NULL);
+    /* Inherited, these would lose the children's statuses, or keep the runner from leaving. */
+    signal(SIGCHLD, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static bool is_capable_terminal(int fd)
+{
+    return isatty(fd) && !text_equal(getenv("TERM"), "dumb");
+}
+
+static bool wants_colour(const struct session *session, FILE *stream)
+{
+    const char *refusal = getenv("NO_COLOR");
+    if (session->colour != COLOUR_AUTO)
+        return session->colour == COLOUR_ALWAYS;
+    return is_capable_terminal(fileno(stream)) && !(refusal && *refusal);
+}
+
+static void show_warning(struct observer *observer, const char *message)
+{
+    struct session *session = (struct session *)observer;
+    struct report report = {.arena = session->arena};
+    report_say(&report, TONE_CAUTION, "warning:");
+    report_add(&report, TONE_PLAIN, " %s", message);
+    progress_bar_clear(&session->bar);
+    report_write_terminal(stderr, &report, wants_colour(session, stderr));
+}
+
+static void show_progress(struct observer *observer, const struct progress *progress)
+{
+    progress_bar_update(&((struct session *)observer)->bar, progress);
+}
+
+void session_start(struct session *session, struct arena *arena)
+{
+    /* With a standard stream closed, the next file opened would take its place. */
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            break;
+    setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of characters; numbers stay as in C */
+    take_over_signals();
+    *session = (struct session){
+        .observer = {arena, {0}, show_warning, show_progress, count_interruptions},
+        .arena = arena,
+        .bar.enabled = is_capable_terminal(STDERR_FILENO),
+    };
+}
+
+static bool is_stdout(const char *path)
+{
+    return text_equal(path, "-") || text_equal(path, "/dev/stdout");
+}
+
+bool session_stdout_is_taken(const struct session *session)
+{
+    list_each (destination, &session->destinations)
+        if (is_stdout(destination->path))
+            return true;
+    return session->json;
+}
+
+bool session_save_to(struct session *session, struct destination destination)
+{
+    if (is_stdout(destination.path) && session->json) {
+        error_set(&session->err, "--json keeps stdout to itself, so '%s' cannot go there too",
+                  destination.format->name);
+        return error_remedy(&session->err, "Give it a file.");
+    }
+    *list_push(session->arena, &session->destinations) = destination;
+    return is_stdout(destination.path) ||
+           file_check_writable(destination.path, session->arena, &session->err);
+}
+
+static void show_error(struct session *session)
+{
+    const struct error *err = &session->err;
+    struct report report = {.arena = session->arena};
+    report_say(&report, TONE_BAD,
+               err->kind == ERROR_WORKLOAD ? "invalid measurement:" : "perfcase:");
+    report_add(&report, TONE_PLAIN, " %s", err->message);
+    struct strings lines = text_split(session->arena, err->output, strlen(err->output), '\n');
+    list_each (line, &lines) {
+        report_say(&report, TONE_FAINT, "  | ");
+        report_add(&report, TONE_PLAIN, "%s", *line);
+    }
+    if (*err->remedy)
+        report_say(&report, TONE_PLAIN, "%s", err->remedy);
+    progress_bar_clear(&session->bar);
+    report_write_terminal(stderr, &report, wants_colour(session, stderr));
+}
+
+int session_fail(struct session *session)
+{
+    const struct error *err = &session->err;
+    /* Whatever failed after Ctrl-C most likely failed because of it. */
+    if (interruptions)
+        error_interrupted(&session->err);
+    show_error(session);
+    if (session->json) {
+        struct json_writer writer = {.stream = stdout};
+        document_begin(&writer, "error");
+        json_put_string(&writer, "message",
+                        text_format(session->arena, "%s%s%s%s%s", err->message,
+                                    *err->output ? "\n" : "", err->output, *err->remedy ? "\n" : "",
+                                    err->remedy));
+        json_put_string(&writer, "remedy", *err->remedy ? err->remedy : NULL);
+        json_put_string(&writer, "stderr", *err->output ? err->output : NULL);
+        json_end_object(&writer);
+    }
+    if (interruptions)
+        return 128 + first_signal;
+    return err->kind == ERROR_WORKLOAD ? EXIT_INVALID : EXIT_USAGE;
+}
+
+static bool save(struct session *session, const struct destination *destination,
+                 const struct outcome *outcome)
+{
+    if (is_stdout(destination->path)) {
+        destination->format->write(stdout, outcome);
+        return true;
+    }
+    struct file_draft draft;
+    if (!file_draft_open(&draft, destination->path, session->arena, &session->err))
+        return false;
+    destination->format->write(draft.stream, outcome);
+    return file_draft_commit(&draft, &session->err);
+}
+
+int session_finish(struct session *session, const struct outcome *outcome, enum decision gate)
+{
+    static const int codes[DECISION_KINDS] = {[DECISION_HOLDS] = EXIT_DONE,
+                                              [DECISION_UNCLEAR] = EXIT_UNDECIDED,
+                                              [DECISION_FAILS] = EXIT_GATE_FAILED};
+    progress_bar_clear(&session->bar);
+    FILE *stream = session_stdout_is_taken(session) ? stderr : stdout;
+    if (session->json)
+        json_format.write(stdout, outcome);
+    else if (session->as_markdown && stream == stdout)
+        markdown_format.write(stdout, outcome);
+    else if (!session->silent && !session->as_markdown)
+        report_write_terminal(stream, outcome->report, wants_colour(session, stream));
+
+    /* One file that cannot be written must not cost the others. */
+    int code = codes[gate];
+    list_each (destination, &session->destinations) {
+        if (!save(session, destination, outcome)) {
+            show_error(session);
+            code = EXIT_USAGE;
+        }
+    }
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        error_system(&session->err, "cannot write to stdout");
+        show_error(session);
+        code = EXIT_USAGE;
+    }
+    return interruptions ? 128 + first_signal : code;
+}

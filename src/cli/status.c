@@ -1,0 +1,39 @@
+#include "case/status.h"
+#include "cli/case_command.h"
+
+static void write_json(struct json_writer *writer, const void *subject)
+{
+    const struct ledgers *ledgers = subject;
+    document_begin(writer, "status");
+    json_begin_array(writer, "cases");
+    list_each (ledger, ledgers)
+        status_put_json(writer, ledger);
+    json_end_array(writer);
+    json_end_object(writer);
+}
+
+static int run(struct session *session, const struct arguments *arguments)
+{
+    struct ledgers ledgers;
+    if (!case_command_read(&ledgers, arguments, session))
+        return session_fail(session);
+    struct report report = {.arena = session->arena};
+    list_each (ledger, &ledgers)
+        view_status(&report, ledger);
+    if (!ledgers.count) {
+        report_say(&report, TONE_PLAIN, "There is no case here.");
+        report_say(&report, TONE_PLAIN, "next: ");
+        report_add(&report, TONE_CODE, "perfcase open CASE --goal 'time<50ms' CMD");
+    }
+    struct outcome outcome = {.report = &report, .write_json = write_json, .subject = &ledgers};
+    return session_finish(session, &outcome, DECISION_HOLDS);
+}
+
+const struct command status_command = {
+    .name = "status",
+    .usage = "[CASE]",
+    .summary = "Show the steps done, and the next one.",
+    .example = "perfcase status import",
+    .most_positional = 1,
+    .run = run,
+};
