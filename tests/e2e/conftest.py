@@ -1,0 +1,120 @@
+"""What the end-to-end tests share. They drive the program that PERFCASE names, as a user would."""
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PERFCASE = Path(os.environ.get("PERFCASE", ROOT / "build/bin/perfcase")).resolve()
+SANITIZER_EXIT = 99
+
+
+@dataclass
+class Done:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class Folder:
+    """A folder to work in, with a home and a TMPDIR of its own beside it."""
+
+    def __init__(self, base, path=None):
+        self.base = base
+        self.path = path or base / "work"
+        self.tmp = base / "tmp"
+        for folder in (self.path, self.tmp, base / "home"):
+            folder.mkdir(parents=True, exist_ok=True)
+        self.env = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(base / "home"),
+            "TMPDIR": str(self.tmp),
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
+            "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",
+        }
+
+    def at(self, path):
+        return Folder(self.base, self.path / path)
+
+    def start(self, *args, env=None, **options):
+        """In a process group of its own, so that a test can signal it as a terminal would."""
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
+                   "start_new_session": True, **options}
+        return subprocess.Popen([PERFCASE, *map(str, args)], cwd=self.path, env={**self.env, **(env or {})},
+                                text=True, errors="surrogateescape", **options)
+
+    @staticmethod
+    def finish(process, expect=None):
+        try:
+            out, err = process.communicate(timeout=120)
+        finally:
+            process.kill()
+        done = Done(process.returncode, out, err)
+        assert done.code != SANITIZER_EXIT, err
+        assert expect is None or done.code == expect, f"exit {done.code}\n{out}\n{err}"
+        return done
+
+    def run(self, *args, expect=0, **options):
+        """Runs perfcase. The exit code must be expect, unless that is None."""
+        return self.finish(self.start(*args, **options), expect)
+
+    def ask(self, command, *args, expect=0, **options):
+        """Runs perfcase with --json, and gives the document."""
+        return self.run(command, "--json", *args, expect=expect, **options).json
+
+    def write(self, name, text, mode=0o644):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        path.chmod(mode)
+        return path
+
+    def read(self, name):
+        return (self.path / name).read_text()
+
+    def git(self, *args):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        return subprocess.run(["git", *identity, *map(str, args)], cwd=self.path, env=self.env, check=True,
+                              stdout=subprocess.PIPE, text=True).stdout.strip()
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "change")
+        return self.git("rev-parse", "HEAD")
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@pytest.fixture
+def here(tmp_path):
+    """A folder outside git."""
+    return Folder(tmp_path.resolve())
+
+
+@pytest.fixture
+def repo(here):
+    """A checkout with one empty commit."""
+    here.git("init", "-q", "-b", "main")
+    here.commit()
+    return here
