@@ -210,7 +210,8 @@ static double runs_to_settle(const struct trial *trial)
     struct interval interval = series_interval(&trial->changes, trial->rule.comparisons);
     double spans = (interval.high - interval.low) / trial->margin;
     if (trial->margin > rounding)
-        growth = fmin(growth, fmax(2, spans * spans));
+        growth = fmin(
+            growth, fmax(fmax(2, spans * spans), JUDGE_TAIL_PAIRS / (double)trial->changes.count));
     return runs_for_growth(trial->changes.count, growth, trial->rule.comparisons);
 }
 
