@@ -137,10 +137,18 @@ static enum runner_step adopt_settings(const struct runner_request *request)
     return RUNNER_RAN;
 }
 
+static bool empty_capture(int fd)
+{
+    return lseek(fd, 0, SEEK_END) == 0 || ftruncate(fd, 0) == 0;
+}
+
 static enum runner_step open_streams(struct streams *streams, const struct command *command,
                                      enum runner_output output)
 {
     int ends[2];
+    if (!empty_capture(RUNNER_STDERR_FD) ||
+        (output == RUNNER_OUTPUT_CAPTURE && !empty_capture(RUNNER_STDOUT_FD)))
+        return RUNNER_OUTPUT;
     if (*command->input && (streams->fds[0] = open(command->input, O_RDONLY | O_CLOEXEC)) < 0)
         return RUNNER_INPUT;
     switch (output) {
@@ -264,6 +272,39 @@ static bool receive(void *buffer, size_t size)
     return true;
 }
 
+static bool request_is_waiting(void)
+{
+    char byte;
+    return recv(RUNNER_SOCKET_FD, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 1;
+}
+
+/* Replies to queued requests are held back and sent together, so perfcase sleeps through them all.
+ * The first reply is a greeting. perfcase waits for it, and so cannot have died unnoticed. */
+static void converse(void)
+{
+    static char strings[RUNNER_MOST_BYTES];
+    static struct runner_reply replies[RUNNER_MOST_QUEUED];
+    struct runner_request request = {0};
+    struct command command;
+    bool failed = false;
+    for (size_t held = 1;;) {
+        if (failed || !request.queued || held == RUNNER_MOST_QUEUED || !request_is_waiting()) {
+            if (held && send(RUNNER_SOCKET_FD, replies, held * sizeof(*replies), MSG_NOSIGNAL) < 0)
+                return;
+            held = 0;
+        }
+        if (!receive(&request, sizeof(request)) || request.string_bytes > sizeof(strings) ||
+            !receive(strings, request.string_bytes) || !unpack(&command, &request, strings))
+            return;
+        if (failed && request.queued)
+            continue;
+        replies[held] = serve(&request, &command);
+        failed =
+            request.queued && (replies[held].failed_step != RUNNER_RAN || replies[held].status);
+        held++;
+    }
+}
+
 int main(void)
 {
     for (int fd = RUNNER_SOCKET_FD; fd <= RUNNER_STDERR_FD; fd++) {
@@ -281,14 +322,6 @@ int main(void)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, RUNNER_LEAVE_SIGNAL);
 
-    /* perfcase sends nothing before this greeting, so it cannot have died unnoticed in between. */
-    static char strings[RUNNER_MOST_BYTES];
-    struct runner_reply reply = {0};
-    struct runner_request request;
-    struct command command;
-    while (send(RUNNER_SOCKET_FD, &reply, sizeof(reply), MSG_NOSIGNAL) == sizeof(reply) &&
-           receive(&request, sizeof(request)) && request.string_bytes <= sizeof(strings) &&
-           receive(strings, request.string_bytes) && unpack(&command, &request, strings))
-        reply = serve(&request, &command);
+    converse();
     leave(0);
 }

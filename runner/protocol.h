@@ -20,7 +20,8 @@ enum {
 
 enum {
     RUNNER_MOST_BYTES = 1 << 20,
-    RUNNER_MOST_WORDS = 1 << 16
+    RUNNER_MOST_WORDS = 1 << 16,
+    RUNNER_MOST_QUEUED = 64
 };
 
 enum runner_output {
@@ -37,6 +38,7 @@ struct runner_request {
     uint32_t string_bytes;
     uint32_t variable_count;
     enum runner_output output;
+    bool queued; /* sent with others, and to be dropped once one of those has failed */
     bool no_aslr;
     bool pinned;
     cpu_set_t cpus;

@@ -194,12 +194,37 @@ static bool run_and_read(struct command *command, size_t variant, struct sample 
     return ok;
 }
 
+static void name_iteration(struct command *command, struct run_id id)
+{
+    snprintf(command->iteration, sizeof(command->iteration), "HYPERFINE_ITERATION=%s%zu",
+             id.warmup ? "warmup-" : "", id.index);
+}
+
+static bool foresee(void *state, size_t variant, struct run_id id)
+{
+    struct command *command = state;
+    name_iteration(command, id);
+    return launcher_queue(&command->runs, &command->jobs[variant].under[KEY_RUN]);
+}
+
+/* Whether there is nothing to do during or between runs but to note their outcomes. */
+static bool runs_unattended(const struct plan *plan)
+{
+    static const enum workload_key attended[] = {KEY_PREPARE, KEY_CHECK, KEY_CONCLUDE, KEY_TIMEOUT,
+                                                 KEY_IGNORE_FAILURE};
+    bool unattended = !command_reports_value(&plan->workload);
+    for (size_t i = 0; i < COUNT_OF(attended); i++)
+        unattended &= !plan->workload.values[attended[i]].count;
+    for (size_t i = 0; i < HARDWARE_COUNTERS; i++)
+        unattended &= plan->metrics.items[COMMAND_FIRST_COUNTER + i].missing != NULL;
+    return unattended;
+}
+
 static bool measure(void *state, size_t variant, struct run_id id, struct sample *sample,
                     struct error *err)
 {
     struct command *command = state;
-    snprintf(command->iteration, sizeof(command->iteration), "HYPERFINE_ITERATION=%s%zu",
-             id.warmup ? "warmup-" : "", id.index);
+    name_iteration(command, id);
     if (!run_hook(command, variant, KEY_PREPARE, err))
         return false;
     bool ok = command_reports_value(&command->plan->workload)
@@ -257,7 +282,15 @@ bool command_open(struct instrument *out, const struct plan *plan, struct observ
         .setups = idle,
         .timeout_s = workload_quantity(&plan->workload, KEY_TIMEOUT, INFINITY),
     };
-    *out = (struct instrument){command, NULL, set_up, measure, classify, clean_up, close_launchers};
+    *out = (struct instrument){
+        .state = command,
+        .set_up = set_up,
+        .measure = measure,
+        .foresee = runs_unattended(plan) ? foresee : NULL,
+        .classify = classify,
+        .clean_up = clean_up,
+        .close = close_launchers,
+    };
     if (!workload_ignored_codes(command->ignored,
                                 workload_value(&plan->workload, KEY_IGNORE_FAILURE), err) ||
         !command_jobs_make(&command->jobs, &out->shell, plan, arena, err))

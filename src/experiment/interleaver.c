@@ -5,6 +5,13 @@
 #include "stats/random.h"
 
 #include <math.h>
+#include <sys/param.h>
+
+enum {
+    MOST_ROUNDS_AHEAD = 64
+};
+
+static const double ahead_s = 0.04;
 
 struct session {
     const struct plan *plan;
@@ -14,7 +21,8 @@ struct session {
     struct results *results;
     struct stage stage;
     struct sample sample;
-    bool *patchy; /* for each metric: some run did not give it */
+    bool *patchy;   /* for each metric: some run did not give it */
+    bool switching; /* the variants replace each other's setup */
     size_t rounds, min_runs, next_look;
     double start_s, elapsed_s;
 };
@@ -100,6 +108,7 @@ static bool run_round(struct session *session, const size_t *order, struct error
     for (size_t i = 0; i < session->plan->variants.count; i++) {
         if (!stage_ready(&session->stage, order[i], err))
             return false;
+        session->switching |= session->stage.switched;
         /* A new setup may have undone the warm-up that was asked for. */
         if (session->stage.switched && session->plan->sampling.warmup &&
             !run_once(session, order[i], (struct run_id){.warmup = true}, err))
@@ -168,18 +177,50 @@ static void show_progress(const struct session *session)
     observer_progress(session->observer, &progress);
 }
 
+/* How many rounds to announce at once. Only very short ones gain by it. They never pass a count
+ * that the user gave, and delay a verdict by an eighth at the most. */
+static size_t count_rounds_ahead(const struct session *session)
+{
+    const struct sampling *sampling = &session->plan->sampling;
+    size_t rounds = session->rounds;
+    if (!session->instrument->foresee || !rounds || session->switching)
+        return 1;
+    size_t ahead = (size_t)fmin(MOST_ROUNDS_AHEAD, ahead_s * (double)rounds / session->elapsed_s);
+    if (sampling->runs)
+        return MAX(1, MIN(ahead, sampling->runs - rounds));
+    return MAX(1, MIN(MIN(ahead, rounds / 8), sampling->max_runs - rounds));
+}
+
+static bool run_rounds(struct session *session, size_t rounds, size_t *orders,
+                       struct random *random, struct error *err)
+{
+    const struct instrument *instrument = session->instrument;
+    size_t count = session->plan->variants.count;
+    bool foreseen = rounds > 1;
+    for (size_t round = 0; round < rounds; round++) {
+        size_t *order = &orders[round * count];
+        for (size_t i = 0; i < count; i++)
+            order[i] = i;
+        random_shuffle(random, order, count);
+        for (size_t i = 0; i < count && foreseen; i++)
+            foreseen = instrument->foresee(instrument->state, order[i],
+                                           (struct run_id){.index = session->rounds + round});
+    }
+    for (size_t round = 0; round < rounds; round++)
+        if (!run_round(session, &orders[round * count], err))
+            return false;
+    return true;
+}
+
 static bool sample(struct session *session, enum stop_reason *reason, struct error *err)
 {
-    size_t count = session->plan->variants.count;
-    size_t *order = arena_alloc(session->arena, count, sizeof(*order));
-    for (size_t i = 0; i < count; i++)
-        order[i] = i;
+    size_t *orders = arena_alloc(session->arena, session->plan->variants.count,
+                                 MOST_ROUNDS_AHEAD * sizeof(*orders));
     struct random random = {session->plan->sampling.seed};
     session->start_s = clock_seconds();
     do {
         show_progress(session);
-        random_shuffle(&random, order, count);
-        if (!run_round(session, order, err))
+        if (!run_rounds(session, count_rounds_ahead(session), orders, &random, err))
             return false;
     } while (!should_stop(session, reason));
     return true;

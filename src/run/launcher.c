@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 enum {
+    MOST_QUEUED_BYTES = 32 << 10, /* fits the socket's buffer, so sending never waits on a job */
     KEPT_STDERR_BYTES = 1 << 20,
     MOST_STDOUT_BYTES = 64 << 20
 };
@@ -120,6 +121,7 @@ bool launcher_start(struct launcher *launcher, struct error *err)
 
 void launcher_close(struct launcher *launcher)
 {
+    launcher->queued = launcher->request.length = 0;
     if (!launcher->runner)
         return;
     kill(launcher->runner, RUNNER_LEAVE_SIGNAL);
@@ -135,12 +137,12 @@ static void add_string(struct builder *request, const char *string)
     builder_add_char(request, '\0');
 }
 
-static bool send_job(struct launcher *launcher, const struct job *job, struct error *err)
+/* Adds the job to what is to be sent, unless that would then exceed limit bytes. */
+static bool add_job(struct builder *request, const struct job *job, bool queued, size_t limit)
 {
-    struct builder *request = &launcher->request;
     struct runner_request header;
+    size_t start = request->length;
     memset(&header, 0, sizeof(header));
-    request->length = 0;
     builder_add_bytes(request, (const char *)&header, sizeof(header));
     add_string(request, job->directory);
     add_string(request, job->input);
@@ -149,19 +151,40 @@ static bool send_job(struct launcher *launcher, const struct job *job, struct er
         add_string(request, *variable);
     list_each (word, &job->words)
         add_string(request, *word);
-    if (request->length > RUNNER_MOST_BYTES || job->words.count > RUNNER_MOST_WORDS) {
-        error_set(err, "the command is too long");
-        return error_remedy(err, "Put it in a script.");
+    if (request->length > limit || job->words.count > RUNNER_MOST_WORDS) {
+        request->length = start;
+        return false;
     }
-    header.string_bytes = (uint32_t)(request->length - sizeof(header));
+    header.string_bytes = (uint32_t)(request->length - start - sizeof(header));
     header.variable_count = (uint32_t)job->variables.count;
     header.output = job->output;
+    header.queued = queued;
     header.no_aslr = job->no_aslr;
     header.pinned = job->cpus != NULL;
     if (job->cpus)
         header.cpus = *job->cpus;
-    memcpy(request->data, &header, sizeof(header));
+    memcpy(request->data + start, &header, sizeof(header));
+    return true;
+}
 
+bool launcher_queue(struct launcher *launcher, const struct job *job)
+{
+    if (launcher->queued == RUNNER_MOST_QUEUED ||
+        !add_job(&launcher->request, job, true, MOST_QUEUED_BYTES))
+        return false;
+    launcher->queued++;
+    return true;
+}
+
+static bool send_job(struct launcher *launcher, const struct job *job, struct error *err)
+{
+    struct builder *request = &launcher->request;
+    if (launcher->queued) {
+        launcher->queued--;
+    } else if (!add_job(request, job, false, RUNNER_MOST_BYTES)) {
+        error_set(err, "the command is too long");
+        return error_remedy(err, "Put it in a script.");
+    }
     /* A failure to send shows when the reply is read. */
     for (size_t sent = 0; sent < request->length;) {
         ssize_t more = TEMP_FAILURE_RETRY(
@@ -170,6 +193,7 @@ static bool send_job(struct launcher *launcher, const struct job *job, struct er
             break;
         sent += (size_t)more;
     }
+    request->length = 0;
     return true;
 }
 
@@ -177,11 +201,6 @@ static off_t size_of(int fd)
 {
     struct stat status;
     return fstat(fd, &status) == 0 ? status.st_size : 0;
-}
-
-static bool empty_capture(int fd)
-{
-    return size_of(fd) == 0 || ftruncate(fd, 0) == 0;
 }
 
 /* A command that prints without end must not fill the machine's memory. Holes keep the sizes. */
@@ -254,9 +273,6 @@ bool launcher_run(struct launcher *launcher, const struct job *job, const struct
     launcher->errors[0] = '\0';
     if (!launcher_start(launcher, err))
         return false;
-    if (!empty_capture(launcher->stderr_fd) ||
-        (job->output == RUNNER_OUTPUT_CAPTURE && !empty_capture(launcher->stdout_fd)))
-        return error_system(err, "cannot clear the last run's output");
     if (!send_job(launcher, job, err))
         return false;
     await_job(launcher, vigil, outcome);

@@ -42,13 +42,19 @@ struct launcher {
     pid_t runner;           /* 0 when there is none */
     int socket_fd, stdout_fd, stderr_fd;
     char errors[sizeof(((struct error *)0)->output)]; /* the end of a failed job's stderr */
-    struct builder request;
+    struct builder request;                           /* not yet sent */
+    size_t queued; /* jobs that launcher_run has yet to be called for */
 };
 
 /* The path of a program that is installed with perfcase, wherever the two have been moved. */
 const char *launcher_find_helper(const char *name, struct arena *arena, struct error *err);
 
 bool launcher_start(struct launcher *launcher, struct error *err);
+
+/* Lets a job start as soon as the one before it ends, which saves two wake-ups: a tenth of the time
+ * of a very short command. launcher_run must then be called for each queued job in turn, without a
+ * time-out, up to the first that fails. False if the queue is full. */
+bool launcher_queue(struct launcher *launcher, const struct job *job);
 
 /* False only if the job could not be started. A job that times out or is stopped is ended, along
  * with all that this launcher's earlier jobs left running. */
