@@ -67,6 +67,9 @@ const char *phrase_more_runs(struct arena *arena, double runs)
 
 const char *phrase_decision(enum role role, enum decision decision)
 {
+    static const char *const kills[DECISION_KINDS] = {"came true", "unclear", "ruled out"};
+    if (role == ROLE_WRONG_IF)
+        return kills[decision];
     return role == ROLE_GOAL ? goal_names[decision] : decision_names[decision];
 }
 

@@ -14,7 +14,7 @@ const char *phrase_change(struct arena *arena, const struct judgement *judgement
 /* "about 120 more runs", rounded to show that it is rough. NULL when there is no estimate. */
 const char *phrase_more_runs(struct arena *arena, double runs);
 
-/* met or missed for a goal, holds or fails for the rest; or unclear. */
+/* In words that suit the role: a goal is met, a kill condition is ruled out. */
 const char *phrase_decision(enum role role, enum decision decision);
 
 const char *phrase_split(struct arena *arena, const struct split *split);

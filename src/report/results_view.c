@@ -107,8 +107,7 @@ static void explain_verdict(const struct results_view *view, const struct group 
     else if (view->gated && judgement->gate == DECISION_HOLDS)
         report_add(report, TONE_PLAIN, "It is shown to be no more than %g%% worse.", margin);
     else if (more)
-        report_add(report, TONE_PLAIN, "No verdict yet: %s of each would settle it, if like these.",
-                   more);
+        report_add(report, TONE_PLAIN, "No verdict yet: %s of each should settle it.", more);
     else
         report_add(report, TONE_PLAIN,
                    "No verdict yet, and too few runs to guess how many it takes.");
@@ -201,12 +200,13 @@ void view_conditions(const struct results_view *view, const struct sampling_reco
         report_add(report, TONE_PLAIN, ": ");
         report_add(report, tone_of_decision(news), "%s",
                    phrase_decision(standing->role, ruling->decision));
-        report_add(report, TONE_PLAIN, " at %s",
-                   show_interval(view, ruling->value, standing->unit));
+        if (variant != group.items || standing->unit != UNIT_MULTIPLE)
+            report_add(report, TONE_PLAIN, " at %s",
+                       show_interval(view, ruling->value, standing->unit));
         const char *more = phrase_more_runs(report->arena, ruling->more_runs);
         if (ruling->decision == DECISION_UNCLEAR)
             report_add(report, TONE_PLAIN, "; %s",
-                       more ? text_format(report->arena, "%s would settle it", more)
+                       more ? text_format(report->arena, "%s should settle it", more)
                             : "it is too near the limit to guess how many runs it takes");
     }
 }
@@ -331,11 +331,13 @@ static void view_introduction(const struct results_view *view,
     if (group.count == 1)
         report_say(report, TONE_CODE, "%s", group.items[0].variant);
     for (size_t i = 0; group.count > 1 && i < (group.numbered ? group.count : 1); i++) {
-        report_say(report, TONE_PLAIN, "%s", i ? "" : "Against the baseline ");
-        if (group.numbered)
-            report_add(report, TONE_PLAIN, "[%zu] ", i + 1);
+        report_say(report, TONE_PLAIN, "%s%s",
+                   group.numbered ? text_format(report->arena, "[%zu] ", i + 1) : "",
+                   i ? "" : "baseline: ");
         report_add(report, TONE_CODE, "%s", group.items[i].variant);
     }
+    if (group.numbered && group.count > 1)
+        report_begin(report, BLOCK_GAP);
 }
 
 static void view_unavailable(const struct results_view *view)

@@ -1,18 +1,28 @@
 #include "stats/summary.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static int compare_values(const void *left, const void *right)
+static void sift_down(double *heap, size_t count, size_t at, double value)
 {
-    double first = *(const double *)left, second = *(const double *)right;
-    return (first > second) - (first < second);
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1] > heap[child];
+        if (heap[child] <= value)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = value;
 }
 
+/* Heapsort, because glibc's qsort takes a second copy of what it sorts. */
 void values_sort(double *values, size_t count)
 {
-    if (count)
-        qsort(values, count, sizeof(*values), compare_values);
+    for (size_t i = count / 2; i-- > 0;)
+        sift_down(values, count, i, values[i]);
+    while (count-- > 1) {
+        double last = values[count];
+        values[count] = values[0];
+        sift_down(values, count, 0, last);
+    }
 }
 
 /* Summed as offsets from the first value, so that values that never vary give it back exactly. */
