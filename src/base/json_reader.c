@@ -99,13 +99,13 @@ struct strings json_get_strings(struct json_reader *reader, json_t *object, cons
     return strings;
 }
 
-int json_get_choice(struct json_reader *reader, json_t *object, const char *key,
-                    const char *const *names, size_t count)
+unsigned json_get_choice(struct json_reader *reader, json_t *object, const char *key,
+                         const char *const *names, size_t count)
 {
     const char *value = json_get_optional(reader, object, key);
     for (size_t i = 0; i < count; i++)
         if (text_equal(value, names[i]))
-            return (int)i;
+            return (unsigned)i;
     json_reject(reader, key);
     return 0;
 }

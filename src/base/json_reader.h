@@ -34,8 +34,8 @@ size_t json_get_count(struct json_reader *reader, json_t *object, const char *ke
 bool json_get_bool(struct json_reader *reader, json_t *object, const char *key);
 struct strings json_get_strings(struct json_reader *reader, json_t *object, const char *key);
 /* The index of the field's value in names. A NULL name matches null. */
-int json_get_choice(struct json_reader *reader, json_t *object, const char *key,
-                    const char *const *names, size_t count);
+unsigned json_get_choice(struct json_reader *reader, json_t *object, const char *key,
+                         const char *const *names, size_t count);
 /* The same, where names is an array. */
 #define json_get_enum(reader, object, key, names)                                                  \
     json_get_choice(reader, object, key, names, COUNT_OF(names))

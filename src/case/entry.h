@@ -78,8 +78,8 @@ struct entry {
     };
 };
 
-/* The document in the ledger, which is also what the step's --json prints. */
-void entry_write_json(struct json_writer *writer, const void *entry);
+/* The document in the ledger, which is also what the step's --json prints. subject is an entry. */
+void entry_write_json(struct json_writer *writer, const void *subject);
 bool entry_read(struct entry *out, const char *path, struct arena *arena, struct error *err);
 
 /* Whether the hypothesis, the goals and guards, and "not worse" all hold. */

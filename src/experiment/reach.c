@@ -172,6 +172,38 @@ void reach_warn(const struct variant *variant, const struct snapshot *snapshot,
     arena_release(&search.arena);
 }
 
+static bool was_written_outside(struct search *search, const char *path, struct timespec since)
+{
+    const char *resolved = path ? path_resolve(&search->arena, path) : NULL;
+    struct stat status;
+    return resolved && !path_within(resolved, search->variant->tree) &&
+           stat(resolved, &status) == 0 &&
+           (status.st_ctim.tv_sec != since.tv_sec ? status.st_ctim.tv_sec > since.tv_sec
+                                                  : status.st_ctim.tv_nsec >= since.tv_nsec) &&
+           S_ISREG(status.st_mode);
+}
+
+void reach_warn_of_shared_build(const struct variant *variant, struct timespec since,
+                                struct observer *observer)
+{
+    struct search search = {.variant = variant};
+    struct strings words = {0};
+    struct error ignored;
+    words_split(&words, variant->text[KEY_RUN], &search.arena, &ignored);
+    list_each (word, &words) {
+        bool is_program = word == words.items;
+        bool built = **word == '/' && (mentions(variant->text[KEY_BUILD], *word) ||
+                                       mentions(variant->text[KEY_SETUP], *word));
+        if ((is_program || built) &&
+            was_written_outside(&search, is_program ? find_program(&search, *word) : *word, since))
+            observer_warn(observer,
+                          "%s is made outside the scratch trees, so both variants may run the last "
+                          "build. Make it inside, at a relative path.",
+                          *word);
+    }
+    arena_release(&search.arena);
+}
+
 static bool is_named(const char *path, const struct variant *variant, const struct error *err)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;

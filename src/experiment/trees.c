@@ -38,6 +38,27 @@ static bool plant_all(struct plans *plans, const char *folder, const struct tree
     return true;
 }
 
+static bool run_planted(struct results *out, struct split *splits, const struct plans *plans,
+                        const struct trees *trees, struct observer *observer, struct arena *arena,
+                        struct error *err)
+{
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME_COARSE, &start); /* the clock that stamps files */
+    if (experiment_run(out, splits, plans, observer, arena, err)) {
+        list_each (plan, plans)
+            list_each (variant, &plan->variants)
+                reach_warn_of_shared_build(variant, start, observer);
+        out->warnings = observer->warnings;
+        return true;
+    }
+    const struct variants *variants = &plans->items[0].variants;
+    /* A lone variant has never run in a tree before, so the tree is the first suspect. */
+    if (err->kind != ERROR_INTERRUPTED)
+        reach_explain_failure(&variants->items[variants->count - 1], trees->checkout,
+                              variants->count == 1 && err->kind == ERROR_WORKLOAD, err);
+    return false;
+}
+
 bool trees_run(struct results *out, struct split *splits, struct plans *plans,
                const struct trees *trees, struct observer *observer, struct arena *arena,
                struct error *err)
@@ -48,14 +69,7 @@ bool trees_run(struct results *out, struct split *splits, struct plans *plans,
     if (!checkout_open_scratch(trees->checkout, &scratch, arena, err))
         return false;
     bool ok = plant_all(plans, scratch.path, trees, observer, arena, err);
-    if (ok && !experiment_run(out, splits, plans, observer, arena, err)) {
-        const struct variants *variants = &plans->items[0].variants;
-        /* A lone variant has never run in a tree before, so the tree is the first suspect. */
-        if (err->kind != ERROR_INTERRUPTED)
-            reach_explain_failure(&variants->items[variants->count - 1], trees->checkout,
-                                  variants->count == 1 && err->kind == ERROR_WORKLOAD, err);
-        ok = false;
-    }
+    ok = ok && run_planted(out, splits, plans, trees, observer, arena, err);
     observer_activity(observer, "removing scratch trees");
     const char *path = scratch.path;
     if (!checkout_close_scratch(trees->checkout, &scratch))
