@@ -15,7 +15,7 @@ struct error {
     enum error_kind kind;
     char message[2048];
     char remedy[1024];
-    char output[2048]; /* the end of what a failed program wrote to stderr */
+    char output[2048]; /* what a failed program wrote: as a rule, the end of its stderr */
 };
 
 /* These fill in err. They return nothing, so the macros below can yield a visible false:

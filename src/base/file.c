@@ -116,6 +116,15 @@ bool file_draft_commit(struct file_draft *draft, struct error *err)
     return error_system(err, "cannot write %s", draft->path);
 }
 
+bool file_write(const char *path, const char *content, struct error *err)
+{
+    FILE *stream = fopen(path, "we");
+    if (!stream)
+        return error_system(err, "cannot write %s", path);
+    bool ok = fputs(content, stream) >= 0;
+    return (fclose(stream) == 0 && ok) || error_system(err, "cannot write %s", path);
+}
+
 bool file_check_writable(const char *path, struct arena *arena, struct error *err)
 {
     const char *parent = text_format(arena, "%s/.", path_parent(arena, path));

@@ -30,6 +30,8 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct arena *a
 /* Closes the draft either way. */
 bool file_draft_commit(struct file_draft *draft, struct error *err);
 
+bool file_write(const char *path, const char *content, struct error *err);
+
 /* Whether a draft could be opened at path, found out without creating anything. */
 bool file_check_writable(const char *path, struct arena *arena, struct error *err);
 

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char **make_environment(const char *index, struct arena *arena)
+static char **make_environment(const struct strings *own, struct arena *arena)
 {
     /* Set when perfcase is called from a git hook; they would redirect calls in submodules. */
     static const char *const dropped[] = {"GIT_DIR=",      "GIT_WORK_TREE=", "GIT_INDEX_FILE=",
@@ -21,8 +21,8 @@ static char **make_environment(const char *index, struct arena *arena)
     struct strings variables = {0};
     for (size_t i = 0; i < COUNT_OF(added); i++)
         strings_add(arena, &variables, added[i]);
-    if (index)
-        strings_add(arena, &variables, text_format(arena, "GIT_INDEX_FILE=%s", index));
+    list_each (variable, own)
+        strings_add(arena, &variables, *variable);
     for (char **variable = environ; *variable; variable++) {
         bool keep = true;
         for (size_t i = 0; i < COUNT_OF(dropped); i++)
@@ -68,7 +68,7 @@ static bool run_on_streams(struct git_call *call, const char *const *arguments,
     pid_t pid;
     errno =
         posix_spawnp(&pid, "git", &actions, NULL, make_arguments(call->directory, arguments, arena),
-                     make_environment(call->index, arena));
+                     make_environment(&call->variables, arena));
     int cause = errno;
     posix_spawn_file_actions_destroy(&actions);
     if (cause) {
@@ -102,6 +102,15 @@ bool git_run(struct git_call *call, const char *const *arguments, struct arena *
     for (int i = 0; i < 3; i++)
         if (streams[i] >= 0)
             close(streams[i]);
+    return ok;
+}
+
+bool git_list(struct strings *out, struct git_call *call, const char *const *arguments,
+              struct arena *arena, struct error *err)
+{
+    bool ok = git_run(call, arguments, arena, err);
+    *out =
+        ok ? text_split(arena, call->output.data, call->output.length, '\0') : (struct strings){0};
     return ok;
 }
 

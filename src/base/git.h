@@ -5,9 +5,9 @@
 
 struct git_call {
     const char *directory;
-    const char *index;  /* an index file to use in place of the user's, or NULL */
-    struct text input;  /* for its stdin */
-    struct text output; /* filled in */
+    struct strings variables; /* NAME=VALUE, for its environment */
+    struct text input;        /* for its stdin */
+    struct text output;       /* filled in */
 };
 
 /* Runs git with the NULL-terminated arguments. The user's hooks do not run, and settings that
@@ -16,6 +16,10 @@ bool git_run(struct git_call *call, const char *const *arguments, struct arena *
              struct error *err);
 
 #define GIT_ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* As git_run, for output that is a list with a NUL after each item. */
+bool git_list(struct strings *out, struct git_call *call, const char *const *arguments,
+              struct arena *arena, struct error *err);
 
 /* What git prints, without the last newline; NULL if it fails. */
 const char *git_ask(const char *directory, const char *const *arguments, struct arena *arena,

@@ -219,6 +219,12 @@ void strings_sort(struct strings *list)
         qsort(list->items, list->count, sizeof(*list->items), compare_strings);
 }
 
+bool strings_contain_sorted(const struct strings *list, const char *string)
+{
+    return list->count &&
+           bsearch(&string, list->items, list->count, sizeof(*list->items), compare_strings);
+}
+
 char *strings_join(struct arena *arena, const struct strings *list, const char *separator)
 {
     struct builder out = {.arena = arena};

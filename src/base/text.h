@@ -68,6 +68,7 @@ void strings_add(struct arena *arena, struct strings *list, const char *string);
 bool strings_contain(const struct strings *list, const char *string);
 /* By their bytes. */
 void strings_sort(struct strings *list);
+bool strings_contain_sorted(const struct strings *list, const char *string);
 char *strings_join(struct arena *arena, const struct strings *list, const char *separator);
 /* The non-empty pieces between separators. */
 struct strings text_split(struct arena *arena, const char *bytes, size_t length, char separator);

@@ -120,3 +120,31 @@ const char *words_quote(struct arena *arena, const char *word)
     builder_add_char(&out, '\'');
     return builder_string(&out);
 }
+
+struct strings words_scan(struct arena *arena, const char *text)
+{
+    static const char separators[] = " \t\r\n'\"`;|&<>()[]=:,";
+    struct strings words = {0};
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        size_t length = strcspn(text, separators);
+        strings_add(arena, &words, text_copy(arena, text, length));
+        text += length;
+    }
+    return words;
+}
+
+static bool continues_name(char character)
+{
+    return isalnum((unsigned char)character) || character == '_' || character == '-';
+}
+
+bool words_mention(const char *text, const char *path)
+{
+    for (const char *at = text; at && *path && (at = strstr(at, path)); at++) {
+        const char *after = at + strlen(path);
+        if ((at == text || !continues_name(at[-1]) || *path == '/') && !continues_name(*after) &&
+            !(*after == '.' && continues_name(after[1])))
+            return true;
+    }
+    return false;
+}

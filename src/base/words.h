@@ -11,3 +11,10 @@ bool words_need_shell(const char *line);
 
 /* The word, quoted if it must be, ready to paste into a shell. */
 const char *words_quote(struct arena *arena, const char *word);
+
+/* Whatever in a script or a message may be a path or a name: the text, cut at blanks, quotes and
+ * punctuation. */
+struct strings words_scan(struct arena *arena, const char *text);
+
+/* Whether text (or NULL) holds the path, and not just a longer name that begins or ends with it. */
+bool words_mention(const char *text, const char *path);

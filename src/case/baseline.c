@@ -2,6 +2,53 @@
 
 #include "base/file.h"
 
+struct baseline baseline_at(const struct ledger *ledger, size_t number)
+{
+    const struct opening *opening = ledger_opening(ledger);
+    const struct verification *kept = &ledger->entries.items[number - 1].verification;
+    if (number == 1)
+        return (struct baseline){number, opening->snapshot, {0}, &opening->results, BASELINE};
+    return (struct baseline){number, kept->snapshot, kept->set, &kept->results, CANDIDATE};
+}
+
+struct baseline baseline_current(const struct ledger *ledger)
+{
+    const struct entry *last = ledger_last(ledger, ENTRY_PREDICT);
+    return baseline_at(ledger, last ? last->prediction.baseline : 1);
+}
+
+static bool was_kept(const struct entry *entry)
+{
+    return entry->kind == ENTRY_OPEN ||
+           (entry->kind == ENTRY_VERIFY && (entry->verification.advice == ADVICE_KEEP ||
+                                            entry->verification.advice == ADVICE_STOP));
+}
+
+/* The newest with these files, or with any if tree is NULL. 0 if there is none. */
+static size_t find_kept(const struct ledger *ledger, const char *tree)
+{
+    size_t number = ledger->entries.count;
+    while (number && !(was_kept(&ledger->entries.items[number - 1]) &&
+                       (!tree || text_equal(tree, baseline_at(ledger, number).snapshot.tree))))
+        number--;
+    return number;
+}
+
+bool baseline_choose(struct baseline *out, const struct step *step, struct error *err)
+{
+    const struct ledger *ledger = step->ledger;
+    *out = baseline_at(ledger, find_kept(ledger, NULL));
+    if (out->number == 1 || !out->snapshot.commit)
+        return true;
+    struct snapshot now;
+    if (!snapshot_take(&now, ledger->checkout, step->arena, err))
+        return false;
+    size_t restored = find_kept(ledger, now.tree);
+    if (restored)
+        *out = baseline_at(ledger, restored);
+    return true;
+}
+
 bool baseline_require_single(const struct variants *variants, struct error *err)
 {
     if (variants->count == 1)

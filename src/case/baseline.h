@@ -1,10 +1,29 @@
-/* From the workloads that a case stores to plans that can be run. */
+/* What a case compares with, and the plans that run it.
+ *
+ * That is the code at the opening, until a change is kept and a new prediction is made on top of
+ * it. Then it is the kept code, or the next change would get the credit for that one. */
 #pragma once
 
 #include "case/steps.h"
 
 #define BASELINE "baseline"
 #define CANDIDATE "candidate"
+#define FIRST "first" /* the opening's code, once it is no longer the baseline */
+
+struct baseline {
+    size_t number; /* of the entry that measured it: 1 for the opening */
+    struct snapshot snapshot;
+    struct strings set; /* parameters, where they are not the opening's */
+    const struct results *results;
+    const char *variant; /* what it is called in those */
+};
+
+struct baseline baseline_at(const struct ledger *ledger, size_t number);
+/* The one that the newest prediction named. */
+struct baseline baseline_current(const struct ledger *ledger);
+/* The one for a new prediction: the newest kept change, unless the working tree is back at an
+ * earlier state. */
+bool baseline_choose(struct baseline *out, const struct step *step, struct error *err);
 
 /* One plan for each workload, with the baseline as its only variant. flags may be NULL. */
 bool baseline_plans(struct plans *out, const struct step *step, const struct workloads *stored,

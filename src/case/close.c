@@ -11,6 +11,9 @@ static const char *infer_reason(const struct ledger *ledger)
         return "no reason was given";
     if (!last && results_standing(opening, ROLE_GOAL) == DECISION_HOLDS)
         return "the problem did not reproduce";
+    if (last && results_standing(&last->results, ROLE_GOAL) == DECISION_HOLDS)
+        return "no reason was given; the last change met the goal, but was not shown to be "
+               "harmless";
     return "no reason was given, and the goal was not reached";
 }
 

@@ -54,8 +54,11 @@ static const char *get_hash(struct json_reader *reader, json_t *object, const ch
 static struct snapshot get_snapshot(struct json_reader *reader)
 {
     json_t *object = json_get_object(reader, reader->root, "snapshot");
-    return (struct snapshot){get_hash(reader, object, "commit"), get_hash(reader, object, "tree"),
-                             get_hash(reader, object, "head")};
+    struct snapshot snapshot = {get_hash(reader, object, "commit"),
+                                get_hash(reader, object, "tree"), get_hash(reader, object, "head")};
+    if (!snapshot.commit != !snapshot.tree)
+        json_reject(reader, "snapshot");
+    return snapshot;
 }
 
 static void put_workload(struct json_writer *writer, const struct workload *workload,
@@ -145,6 +148,7 @@ static void put_prediction(struct json_writer *writer, const struct prediction *
 {
     json_put_count(writer, "number", prediction->number);
     put_number_or_null(writer, "supersedes", prediction->supersedes);
+    json_put_count(writer, "baseline", prediction->baseline);
     json_put_string(writer, "because", prediction->because);
     json_put_strings(writer, "expect", &prediction->expect);
     json_put_strings(writer, "wrong_if", &prediction->wrong_if);
@@ -156,6 +160,7 @@ static struct prediction get_prediction(struct json_reader *reader)
     return (struct prediction){
         .number = json_get_count(reader, reader->root, "number"),
         .supersedes = get_number_or_null(reader, "supersedes"),
+        .baseline = json_get_count(reader, reader->root, "baseline"),
         .because = json_get_string(reader, reader->root, "because"),
         .expect = json_get_strings(reader, reader->root, "expect"),
         .wrong_if = json_get_strings(reader, reader->root, "wrong_if"),
@@ -165,6 +170,7 @@ static struct prediction get_prediction(struct json_reader *reader)
 static void put_verification(struct json_writer *writer, const struct verification *verification)
 {
     put_number_or_null(writer, "number", verification->number);
+    json_put_count(writer, "baseline", verification->baseline);
     json_put_bool(writer, "exploratory", !verification->number);
     json_put_string(writer, "hypothesis",
                     verification->number ? hypothesis_names[verification->hypothesis] : NULL);
@@ -183,6 +189,7 @@ static void get_verification(struct verification *out, struct json_reader *reade
     json_t *root = reader->root;
     *out = (struct verification){
         .number = get_number_or_null(reader, "number"),
+        .baseline = json_get_count(reader, root, "baseline"),
         .hypothesis = DECISION_UNCLEAR,
         .reason = json_get_optional(reader, root, "reason"),
         .after_the_fact = json_get_bool(reader, root, "after_the_fact"),
@@ -192,6 +199,11 @@ static void get_verification(struct verification *out, struct json_reader *reade
         .set = json_get_strings(reader, root, "set"),
         .snapshot = get_snapshot(reader),
     };
+    struct workload checked = {0};
+    struct error ignored;
+    list_each (parameter, &out->set)
+        if (!workload_add(&checked, KEY_SET, *parameter, reader->arena, &ignored))
+            json_reject(reader, "set");
     if (out->number)
         out->hypothesis = json_get_enum(reader, root, "hypothesis", hypothesis_names);
     results_get_json(&out->results, reader, root);

@@ -18,6 +18,7 @@ struct opening {
 struct prediction {
     size_t number;     /* H1 is 1 */
     size_t supersedes; /* 0 for none */
+    size_t baseline;   /* the entry, from 1, whose code it is to be tested against */
     const char *because;
     struct strings expect, wrong_if;
 };
@@ -35,7 +36,8 @@ extern const char *const advice_names[ADVICE_KINDS];
 extern const char *const hypothesis_names[DECISION_KINDS];
 
 struct verification {
-    size_t number; /* of the hypothesis; 0 for an exploratory run */
+    size_t number;   /* of the hypothesis; 0 for an exploratory run */
+    size_t baseline; /* the entry, from 1, whose code was the baseline */
     enum decision hypothesis;
     const char *reason;  /* why it is unclear, or NULL */
     bool after_the_fact; /* this very change had been measured before the prediction was made */
@@ -43,7 +45,7 @@ struct verification {
     const char *explanation; /* of the advice, as it was given */
     struct strings changed;
     struct snapshot snapshot;
-    struct strings set; /* the candidate's own parameters */
+    struct strings set; /* the candidate's parameters, where they are not the opening's */
     struct results results;
 };
 

@@ -87,6 +87,16 @@ static bool locate(struct ledger *out, const struct checkout *checkout, const ch
     return check_name(name, err);
 }
 
+static bool has_sound_baseline(const struct ledger *ledger, const struct entry *entry)
+{
+    if (entry->kind != ENTRY_PREDICT && entry->kind != ENTRY_VERIFY)
+        return true;
+    size_t number =
+        entry->kind == ENTRY_PREDICT ? entry->prediction.baseline : entry->verification.baseline;
+    return number == 1 || (number > 1 && number < ledger->entries.count &&
+                           ledger->entries.items[number - 1].kind == ENTRY_VERIFY);
+}
+
 static bool read_entries(struct ledger *ledger, struct arena *arena, struct error *err)
 {
     struct strings files;
@@ -97,13 +107,19 @@ static bool read_entries(struct ledger *ledger, struct arena *arena, struct erro
         bool ok = entry_read(entry, path_join(arena, ledger->folder, *file), arena, err);
         if (ok && (entry->kind == ENTRY_OPEN) != (ledger->entries.count == 1))
             ok = error_set(err, "%s must begin with one 'open' entry", ledger->folder);
+        if (ok && strtoul(*file, NULL, 10) != ledger->entries.count)
+            ok = error_set(err,
+                           "%s has %s where entry %zu should be: one is missing, or there twice",
+                           ledger->folder, *file, ledger->entries.count);
+        if (ok && !has_sound_baseline(ledger, entry))
+            ok = error_set(err, "%s/%s: \"baseline\" names no earlier measurement", ledger->folder,
+                           *file);
         if (!ok && !*err->remedy)
             return error_remedy(err,
                                 "If it was edited or merged by hand, restore it from git. If a "
                                 "newer perfcase wrote it, upgrade.");
         if (!ok)
             return false;
-        ledger->last_number = strtoul(*file, NULL, 10);
     }
     return true;
 }
@@ -227,7 +243,7 @@ bool ledger_append(struct ledger *ledger, const struct entry *entry, struct aren
 {
     remove_drafts(ledger, arena);
     const char *path = text_format(arena, "%s/%04zu-%s.json", ledger->folder,
-                                   ledger->last_number + 1, entry_names[entry->kind]);
+                                   ledger->entries.count + 1, entry_names[entry->kind]);
     struct file_draft draft;
     if (!file_draft_open(&draft, path, arena, err))
         return false;
@@ -235,7 +251,7 @@ bool ledger_append(struct ledger *ledger, const struct entry *entry, struct aren
     if (!file_draft_commit(&draft, err))
         return false;
     fsync(ledger->lock_fd);
-    ledger->last_number++;
+
     *list_push(arena, &ledger->entries) = *entry;
     return true;
 }

@@ -14,7 +14,7 @@ struct ledger {
     const char *folder;
     const struct checkout *checkout;
     LIST(struct entry) entries; /* once there are any, the first is the opening */
-    size_t last_number;
+
     int lock_fd; /* -1 when not locked */
 };
 

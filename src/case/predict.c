@@ -1,27 +1,45 @@
 #include "case/baseline.h"
 
+/* An expectation about the same quantity that the condition contradicts, or with overlap, one that
+ * it does not. */
+static const struct condition *find_expectation(const struct conditions *conditions,
+                                                const struct condition *condition, bool overlap)
+{
+    list_each (expect, conditions)
+        if (expect->role == ROLE_EXPECT && conditions_comparable(expect, condition) &&
+            conditions_overlap(expect, condition) == overlap)
+            return expect;
+    return NULL;
+}
+
 static bool check_falsifiable(const struct conditions *conditions, struct error *err)
 {
-    list_each (expect, conditions) {
-        list_each (kill, conditions) {
-            if (expect->role != ROLE_EXPECT || kill->role != ROLE_WRONG_IF ||
-                !conditions_overlap(expect, kill))
-                continue;
+    list_each (condition, conditions) {
+        const struct condition *excluded = find_expectation(conditions, condition, false);
+        const struct condition *allowed = find_expectation(conditions, condition, true);
+        if (condition->role == ROLE_EXPECT && excluded) {
+            error_set(err, "no result could satisfy both --expect '%s' and --expect '%s'",
+                      condition->text, excluded->text);
+            return error_remedy(err, "Drop one, or turn it round.");
+        }
+        if (condition->role == ROLE_WRONG_IF && allowed && !excluded) {
             error_set(err, "one result could satisfy both --expect '%s' and --wrong-if '%s'",
-                      expect->text, kill->text);
-            return error_remedy(err, "Make them exclude each other, as in --expect 'time<0.5x' "
-                                     "--wrong-if 'time>0.8x'.");
+                      allowed->text, condition->text);
+            return error_remedy(
+                err,
+                "Make them exclude each other, as in --expect 'time<0.5x' --wrong-if 'time>0.8x'.");
         }
     }
     return true;
 }
 
 /* A prediction that the unchanged code fulfils cannot tell a good change from none. */
-static void warn_if_already_true(const struct plans *plans, const struct step *step)
+static void warn_if_already_true(const struct plans *plans, const struct baseline *chosen,
+                                 const struct step *step)
 {
-    const struct results *results = &ledger_opening(step->ledger)->results;
     list_each (plan, plans) {
-        const struct benchmark *baseline = results_baseline(results, plan->name);
+        const struct benchmark *baseline =
+            results_find(chosen->results, plan->name, chosen->variant);
         list_each (condition, &plan->criteria.conditions)
             if (baseline && condition->role == ROLE_EXPECT &&
                 assessment_standing(condition, baseline, baseline, 1).ruling.decision !=
@@ -44,7 +62,11 @@ bool step_predict(struct entry *out, const struct step *step, struct prediction 
         !plans_settle(&plans, &conditions, step->arena, err) ||
         !check_falsifiable(&conditions, err))
         return false;
-    warn_if_already_true(&plans, step);
+    struct baseline baseline;
+    if (!baseline_choose(&baseline, step, err))
+        return false;
+    warn_if_already_true(&plans, &baseline, step);
+    prediction.baseline = baseline.number;
 
     const struct entry *last = ledger_last(ledger, ENTRY_PREDICT);
     const struct prediction *open = ledger_open_prediction(ledger);

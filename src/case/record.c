@@ -11,10 +11,11 @@ static void view_summary(struct report *report, const struct ledger *ledger)
 {
     const struct verification *last = ledger_last_verification(ledger, 0);
     const struct entry *closing = ledger_last(ledger, ENTRY_CLOSE);
-    report_start(report, BLOCK_TITLE, TONE_PLAIN, "Performance case ");
+    report_start(report, BLOCK_TITLE, TONE_PLAIN, RECORD_TITLE);
     report_add(report, TONE_CODE, "%s", ledger->name);
     if (last) {
-        report_say(report, TONE_PLAIN, "Last result: ");
+        report_say(report, TONE_PLAIN, "Last result%s: ",
+                   last->baseline > 1 ? ", on top of the change kept before it" : "");
         report_add(report, TONE_STRONG, "%s.", status_summarise(&last->results, report->arena));
         view_conclusion(report, last);
     } else {
@@ -105,7 +106,7 @@ static void view_scope(struct report *report, const struct ledger *ledger)
     }
     if (last && last->snapshot.commit && !text_equal(last->snapshot.tree, opening->snapshot.tree)) {
         report_bullet(report, TONE_PLAIN,
-                      "The last change measured, in the clone that measured it: ");
+                      "All that had changed by the last result, in the clone that measured it:  ");
         report_add(report, TONE_CODE, "git diff %.12s %.12s", opening->snapshot.commit,
                    last->snapshot.commit);
     }

@@ -37,9 +37,11 @@ struct next_step status_next(const struct ledger *ledger, struct arena *arena)
     if (verification->advice == ADVICE_REVERT)
         return (struct next_step){"revert the change", predict_command(ledger, arena)};
     if (verification->advice == ADVICE_KEEP)
-        return (struct next_step){NULL, results_have_role(&opening->results, ROLE_GOAL)
-                                            ? predict_command(ledger, arena)
-                                            : close};
+        return (struct next_step){
+            NULL, results_have_role(&opening->results, ROLE_GOAL) ||
+                          (verification->number && verification->hypothesis != DECISION_HOLDS)
+                      ? predict_command(ledger, arena)
+                      : close};
     if (!verification->changed.count)
         return (struct next_step){"change one thing", verify};
 
@@ -91,6 +93,10 @@ const char *status_summarise(const struct results *results, struct arena *arena)
         strings_add(
             arena, &parts,
             text_format(arena, "goal %s", goal_names[results_standing(results, ROLE_GOAL)]));
+    if (results_standing(results, ROLE_GUARD) != DECISION_HOLDS)
+        strings_add(
+            arena, &parts,
+            text_format(arena, "guard %s", decision_names[results_standing(results, ROLE_GUARD)]));
     return strings_join(arena, &parts, "; ");
 }
 
@@ -126,9 +132,10 @@ void view_status(struct report *report, const struct ledger *ledger)
 {
     report_heading(report, "%s: %s", ledger->name,
                    ledger_last(ledger, ENTRY_CLOSE) ? "closed" : "open");
-    report_table(report, (const char *[]){"when", "step", "outcome", NULL});
+    report_table(report, (const char *[]){"#", "when", "step", "outcome", NULL});
     list_each (entry, &ledger->entries) {
         report_row(report);
+        report_add(report, TONE_FAINT, "%zu", (size_t)(entry - ledger->entries.items) + 1);
         report_add(report, TONE_FAINT, "%s", entry->time);
         report_add(report, TONE_PLAIN, "%s", entry_names[entry->kind]);
         report_add(report, TONE_PLAIN, "%s", summarise_entry(ledger, entry, report->arena));

@@ -1,4 +1,4 @@
-#include "case/baseline.h"
+#include "case/changes.h"
 #include "case/conclusion.h"
 #include "experiment/trees.h"
 
@@ -26,84 +26,92 @@ static bool check_parameters(const struct plans *plans, const struct strings *se
     return true;
 }
 
-/* Adds the candidate to a plan, and notes the parameters in which it differs. */
-static bool add_candidate(struct plan *plan, struct verification *verification,
-                          const struct step *step, struct error *err)
+/* The candidate is the working tree, with the given parameters on top of the baseline's. */
+static bool find_candidate(struct verification *verification, struct baseline *baseline,
+                           const struct strings *set, const struct step *step, struct error *err)
 {
-    struct arena *arena = step->arena;
-    const struct parameters before = plan->variants.items[0].parameters;
-    struct workload workload = plan->workload, own = {0};
-    list_each (text, &verification->set)
-        if (parameters_find(&before, text_copy(arena, *text, strcspn(*text, "="))))
-            strings_add(arena, &own.values[KEY_SET], *text);
-    workload_override(&workload, &own, arena);
+    struct workload inherited = {.values[KEY_SET] = baseline->set},
+                    given = {.values[KEY_SET] = *set};
+    workload_override(&inherited, &given, step->arena);
+    verification->set = inherited.values[KEY_SET];
+    if (!changes_take_snapshot(&verification->snapshot, baseline, step, err) ||
+        !changes_list(&verification->changed, baseline, verification, step, err))
+        return false;
+    /* A change that was tried first and predicted afterwards is still the change to test. */
+    const struct entry *source = &step->ledger->entries.items[baseline->number - 1];
+    if (!verification->changed.count && source->kind == ENTRY_VERIFY &&
+        !source->verification.number) {
+        *baseline = baseline_at(step->ledger, source->verification.baseline);
+        if (!changes_list(&verification->changed, baseline, verification, step, err))
+            return false;
+    }
+    verification->baseline = baseline->number;
+    if (verification->changed.count || baseline->snapshot.commit)
+        return true;
+    error_set(err, "the case was opened outside git, so the old files are gone and both variants "
+                   "would run the same code");
+    return error_remedy(err, "Change a parameter with --set NAME=VALUE; or run `git init`, and "
+                             "open a case before you edit.");
+}
+
+static bool add_variant(struct plan *plan, const char *label, const struct strings *set,
+                        const struct step *step, struct error *err)
+{
+    struct workload workload = workload_with_parameters(&plan->workload, set, step->arena);
     struct variants variants;
-    if (!variants_expand(&variants, &workload, step->observer, arena, err) ||
+    if (!variants_expand(&variants, &workload, step->observer, step->arena, err) ||
         !baseline_require_single(&variants, err))
         return error_wrap(err, "--set");
-    struct variant candidate = variants.items[0];
-    candidate.label = CANDIDATE;
-    candidate.alias = NULL;
-    *list_push(arena, &plan->variants) = candidate;
-    list_each (parameter, &candidate.parameters) {
-        const char *old = parameters_find(&before, parameter->name);
-        const char *change =
-            text_format(arena, "%s=%s (was %s)", parameter->name, parameter->value, old);
-        if (!text_equal(old, parameter->value) && !strings_contain(&verification->changed, change))
-            strings_add(arena, &verification->changed, change);
+    struct variant *variant = list_push(step->arena, &plan->variants);
+    *variant = variants.items[0];
+    variant->label = label;
+    variant->alias = NULL;
+    return true;
+}
+
+static bool has_relative_goal(const struct results *results)
+{
+    list_each (standing, &results->standings)
+        if (standing->role == ROLE_GOAL && standing->unit == UNIT_MULTIPLE)
+            return true;
+    return false;
+}
+
+/* A goal of 0.5x is half of the first baseline, so that one runs too once the baseline has moved.
+ */
+static bool add_variants(struct plans *plans, const struct baseline *baseline,
+                         const struct verification *verification, const struct step *step,
+                         struct error *err)
+{
+    bool with_first =
+        baseline->number > 1 && has_relative_goal(&ledger_opening(step->ledger)->results);
+    list_each (plan, plans) {
+        plan->variants.count = 0;
+        plan->criteria.origin = with_first ? FIRST : NULL;
+        if (!add_variant(plan, BASELINE, &baseline->set, step, err) ||
+            !add_variant(plan, CANDIDATE, &verification->set, step, err) ||
+            (with_first && !add_variant(plan, FIRST, &(struct strings){0}, step, err)))
+            return false;
     }
     return true;
 }
 
-static bool make_plans(struct plans *plans, struct verification *verification,
-                       const struct step *step, const struct workload *flags, struct error *err)
+static bool make_plans(struct plans *plans, struct baseline *baseline,
+                       struct verification *verification, const struct step *step,
+                       const struct workload *flags, struct error *err)
 {
     const struct prediction *prediction = ledger_open_prediction(step->ledger);
+    const struct strings *set = &flags->values[KEY_SET];
     struct workload shared = *flags;
     shared.values[KEY_SET] = (struct strings){0};
-    verification->set = flags->values[KEY_SET];
     verification->number = prediction ? prediction->number : 0;
     struct conditions conditions = {0};
-    if ((prediction && !prediction_conditions(&conditions, prediction, step->arena, err)) ||
-        !baseline_plans(plans, step, &ledger_opening(step->ledger)->workloads, &shared, err) ||
-        !check_parameters(plans, &verification->set, step->arena, err))
-        return false;
-    list_each (plan, plans)
-        if (!add_candidate(plan, verification, step, err))
-            return false;
-    return plans_settle(plans, &conditions, step->arena, err);
-}
-
-static bool find_changed_files(struct verification *verification, const struct step *step,
-                               struct error *err)
-{
-    const struct checkout *checkout = step->ledger->checkout;
-    const struct snapshot *baseline = &ledger_opening(step->ledger)->snapshot;
-    if (!baseline->commit) {
-        if (verification->changed.count)
-            return true;
-        error_set(err,
-                  "the case was opened outside git, so the old files are gone and both variants "
-                  "would run the same code");
-        return error_remedy(err, "Change a parameter with --set NAME=VALUE; or run `git init`, and "
-                                 "open a case before you edit.");
-    }
-    if (!snapshot_is_present(baseline, checkout, step->arena)) {
-        error_set(err,
-                  "the baseline's snapshot %.12s is missing from this clone: git does not push "
-                  "or fetch refs/perfcase/ by itself",
-                  baseline->commit);
-        return error_remedy(err, "Bring it from the clone that opened the case: git fetch CLONE "
-                                 "'refs/perfcase/*:refs/perfcase/*'. Or open a new case here.");
-    }
-    observer_activity(step->observer, "taking a snapshot");
-    struct strings paths;
-    if (!snapshot_take(&verification->snapshot, checkout, step->arena, err) ||
-        !snapshot_changes(&paths, baseline, &verification->snapshot, checkout, step->arena, err))
-        return false;
-    list_each (path, &paths)
-        strings_add(step->arena, &verification->changed, *path);
-    return true;
+    return (!prediction || prediction_conditions(&conditions, prediction, step->arena, err)) &&
+           baseline_plans(plans, step, &ledger_opening(step->ledger)->workloads, &shared, err) &&
+           check_parameters(plans, set, step->arena, err) &&
+           find_candidate(verification, baseline, set, step, err) &&
+           add_variants(plans, baseline, verification, step, err) &&
+           plans_settle(plans, &conditions, step->arena, err);
 }
 
 static void warn_of_changes(const struct strings *changed, struct observer *observer)
@@ -119,12 +127,12 @@ static void warn_of_changes(const struct strings *changed, struct observer *obse
                       changed->count);
 }
 
-static void warn_of_drift(const struct plans *plans, const struct results *results,
-                          const struct step *step)
+static void warn_of_drift(const struct plans *plans, const struct baseline *baseline,
+                          const struct results *results, const struct step *step)
 {
     list_each (plan, plans) {
         const struct benchmark *first =
-            results_baseline(&ledger_opening(step->ledger)->results, plan->name);
+            results_find(baseline->results, plan->name, baseline->variant);
         const struct benchmark *again = results_baseline(results, plan->name);
         list_each (condition, &plan->criteria.conditions) {
             const struct measure *old = first ? benchmark_find(first, condition->metric) : NULL;
@@ -134,12 +142,12 @@ static void warn_of_drift(const struct plans *plans, const struct results *resul
             struct interval then = measure_median(old), now = measure_median(new);
             if ((now.low > then.high || now.high < then.low) &&
                 fabs(log(now.estimate / then.estimate)) > log(notable_drift))
-                observer_warn(
-                    step->observer,
-                    "The baseline's %s is now %s, and was %s when the case was opened. The "
-                    "comparison is safe from such drift, but absolute limits are not.",
-                    condition->metric, unit_format(step->arena, now.estimate, old->metric.unit),
-                    unit_format(step->arena, then.estimate, old->metric.unit));
+                observer_warn(step->observer,
+                              "The baseline's %s is now %s, and was %s when first measured. The "
+                              "comparison is safe from such drift, but absolute limits are not.",
+                              condition->metric,
+                              unit_format(step->arena, now.estimate, old->metric.unit),
+                              unit_format(step->arena, then.estimate, old->metric.unit));
         }
     }
 }
@@ -192,18 +200,19 @@ bool step_verify(struct entry *out, const struct step *step, const struct worklo
     struct verification *verification = &out->verification;
     struct plans plans;
     struct inputs inputs;
-    if (!make_plans(&plans, verification, step, flags, err) ||
-        !find_changed_files(verification, step, err) ||
+    struct baseline baseline = baseline_current(ledger);
+    if (!make_plans(&plans, &baseline, verification, step, flags, err) ||
         !inputs_list(&inputs, &opening->workloads, &checkout, arena, err) ||
         !inputs_recall(&inputs, opening->inputs_id, &checkout, step->observer, arena, err))
         return false;
     warn_of_changes(&verification->changed, step->observer);
 
-    const struct snapshot snapshots[] = {opening->snapshot, verification->snapshot};
+    const struct snapshot snapshots[] = {baseline.snapshot, verification->snapshot,
+                                         opening->snapshot};
     struct trees trees = {&checkout, snapshots, &inputs};
     if (!trees_run(&verification->results, NULL, &plans, &trees, step->observer, arena, err))
         return record_failure(verification, step, err);
-    warn_of_drift(&plans, &verification->results, step);
+    warn_of_drift(&plans, &baseline, &verification->results, step);
     verification->results.warnings = step->observer->warnings;
     verification->after_the_fact = was_measured_before_prediction(verification, ledger);
     conclusion_draw(verification, &plans);

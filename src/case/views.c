@@ -64,6 +64,9 @@ void view_prediction(struct report *report, const struct prediction *prediction)
     report_add_codes(report, &prediction->expect);
     report_bullet(report, TONE_PLAIN, "Wrong if: ");
     report_add_codes(report, &prediction->wrong_if);
+    if (prediction->baseline > 1)
+        report_bullet(report, TONE_PLAIN, "Baseline: the change that was kept in step %zu",
+                      prediction->baseline);
 }
 
 void view_changes(struct report *report, const struct strings *changed, size_t most)
@@ -77,6 +80,9 @@ void view_changes(struct report *report, const struct strings *changed, size_t m
 
 void view_evidence(struct report *report, const struct verification *verification)
 {
+    if (verification->baseline > 1)
+        report_say(report, TONE_PLAIN,
+                   "Against the change that was kept in step %zu:", verification->baseline);
     view_measurements(report, &verification->results, NULL);
 }
 

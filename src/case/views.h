@@ -15,5 +15,7 @@ void view_conclusion(struct report *report, const struct verification *verificat
 /* Whatever the step that made this entry should print. */
 void view_entry(struct report *report, const struct entry *entry);
 
+#define RECORD_TITLE "Performance case "
+
 /* The whole record, for a pull request. */
 void view_record(struct report *report, const struct ledger *ledger);

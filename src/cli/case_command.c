@@ -48,11 +48,16 @@ bool case_command_read(struct ledgers *out, const struct arguments *arguments,
         return false;
     struct strings names = arguments->positional.count ? arguments->positional
                                                        : ledger_names(checkout, session->arena);
-    list_each (name, &names)
-        if (!ledger_read(list_push(session->arena, out), checkout, *name, session->arena,
-                         &session->err))
+    list_each (name, &names) {
+        struct ledger ledger;
+        if (ledger_read(&ledger, checkout, *name, session->arena, &session->err))
+            *list_push(session->arena, out) = ledger;
+        else if (names.count > 1)
+            session_fail_in_part(session);
+        else
             return false;
-    return true;
+    }
+    return out->count || !names.count || error_set(&session->err, "none of the cases can be read");
 }
 
 bool case_command_text(const char **out, const struct arguments *arguments, const char *name,

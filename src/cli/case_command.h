@@ -17,7 +17,7 @@ struct ledgers {
     size_t count, capacity;
 };
 
-/* Reads the case that the arguments name, or else all. */
+/* Reads the case that the arguments name, or else all that can be read. */
 bool case_command_read(struct ledgers *out, const struct arguments *arguments,
                        struct session *session);
 

@@ -130,6 +130,12 @@ static void show_error(struct session *session)
     report_write_terminal(stderr, &report, wants_colour(session, stderr));
 }
 
+void session_fail_in_part(struct session *session)
+{
+    show_error(session);
+    session->failed_in_part = true;
+}
+
 int session_fail(struct session *session)
 {
     const struct error *err = &session->err;
@@ -182,17 +188,15 @@ int session_finish(struct session *session, const struct outcome *outcome, enum 
         report_write_terminal(stream, outcome->report, wants_colour(session, stream));
 
     /* One file that cannot be written must not cost the others. */
-    int code = codes[gate];
-    list_each (destination, &session->destinations) {
-        if (!save(session, destination, outcome)) {
-            show_error(session);
-            code = EXIT_USAGE;
-        }
-    }
+
+    list_each (destination, &session->destinations)
+        if (!save(session, destination, outcome))
+            session_fail_in_part(session);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
         error_system(&session->err, "cannot write to stdout");
-        show_error(session);
-        code = EXIT_USAGE;
+        session_fail_in_part(session);
     }
-    return interruptions ? 128 + first_signal : code;
+    if (interruptions)
+        return 128 + first_signal;
+    return session->failed_in_part ? EXIT_USAGE : codes[gate];
 }

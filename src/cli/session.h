@@ -17,6 +17,7 @@ struct session {
     struct observer observer; /* first, so that its callbacks can find the session */
     struct arena *arena;
     struct error err;
+    bool failed_in_part;
     bool json;
     bool silent;      /* no report, only what was asked for by name */
     bool as_markdown; /* the report on stdout */
@@ -36,6 +37,9 @@ bool session_save_to(struct session *session, struct destination destination);
 
 /* Whether stdout is taken by a document, and must get nothing else. */
 bool session_stdout_is_taken(const struct session *session);
+
+/* Prints the error and goes on. The exit code will be that for wrong usage. */
+void session_fail_in_part(struct session *session);
 
 /* These print, and return the exit code. */
 int session_finish(struct session *session, const struct outcome *outcome, enum decision gate);

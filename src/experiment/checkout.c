@@ -59,9 +59,15 @@ bool checkout_open_scratch(const struct checkout *checkout, struct scratch *out,
                            struct arena *arena, struct error *err)
 {
     const char *temporary = temporary_folder(arena);
-    return scratch_open(
-        out, can_stand_in(temporary, checkout->root) ? temporary : inner_folder(checkout, arena),
-        arena, err);
+    if (can_stand_in(temporary, checkout->root))
+        return scratch_open(out, temporary, arena, err);
+    if (!scratch_open(out, inner_folder(checkout, arena), arena, err))
+        return false;
+    /* Keeps the trees out of `git add -A`. */
+    if (file_write(path_join(arena, out->path, ".gitignore"), "/*\n", err))
+        return true;
+    checkout_close_scratch(checkout, out);
+    return false;
 }
 
 bool checkout_close_scratch(const struct checkout *checkout, struct scratch *scratch)

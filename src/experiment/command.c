@@ -15,7 +15,6 @@
 
 /* Enough looks by the probe to know a share within a few points. */
 static const double classify_for_s = 0.3;
-static const size_t classify_most_runs = 100;
 
 struct command {
     const struct plan *plan;
@@ -235,7 +234,8 @@ static bool measure(void *state, size_t variant, struct run_id id, struct sample
     return run_closing_hook(command, variant, KEY_CONCLUDE, ok ? err : &later) && ok;
 }
 
-static bool classify(void *state, size_t variant, struct split *split, struct error *err)
+static bool classify(void *state, size_t variant, size_t most_runs, struct split *split,
+                     struct error *err)
 {
     struct command *command = state;
     struct split_probe probe = {.arena = command->arena};
@@ -245,7 +245,7 @@ static bool classify(void *state, size_t variant, struct split *split, struct er
     struct run_id id = {.warmup = true};
     do
         ok = measure(command, variant, id, &(struct sample){.values = values}, err);
-    while (ok && ++id.index < classify_most_runs && clock_seconds() - start < classify_for_s);
+    while (ok && ++id.index < most_runs && clock_seconds() - start < classify_for_s);
     command->probe = NULL;
     if (ok)
         *split = split_probe_result(&probe);

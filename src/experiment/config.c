@@ -6,8 +6,6 @@
 #include <string.h>
 #include <yaml.h>
 
-#define FILE_NAME "perfcase.yaml"
-
 struct reader {
     yaml_document_t document;
     const char *path;
@@ -235,14 +233,14 @@ static const char *find_file(struct arena *arena)
     const char *found = NULL;
     for (const char *folder = path_resolve(arena, "."); folder;
          folder = path_parent(arena, folder)) {
-        if (!found && file_exists(path_join(arena, folder, FILE_NAME)))
-            found = path_join(arena, folder, FILE_NAME);
+        if (!found && file_exists(path_join(arena, folder, CONFIG_NAME)))
+            found = path_join(arena, folder, CONFIG_NAME);
         if (file_exists(path_join(arena, folder, ".git")))
             return found;
         if (text_equal(folder, "/"))
             break;
     }
-    return file_exists(FILE_NAME) ? found : NULL;
+    return file_exists(CONFIG_NAME) ? found : NULL;
 }
 
 bool config_load(struct config *out, struct arena *arena, struct error *err)
@@ -270,7 +268,7 @@ const struct workload *config_require(const struct config *config, const char *n
         if (text_equal(workload->name, name))
             return workload;
     if (!config->path) {
-        error_set(err, "there is no " FILE_NAME " here to take the workload '%s' from", name);
+        error_set(err, "there is no " CONFIG_NAME " here to take the workload '%s' from", name);
         error_remedy(err, "Write one, or give the command itself.");
         return NULL;
     }

@@ -3,6 +3,8 @@
 
 #include "experiment/workload.h"
 
+#define CONFIG_NAME "perfcase.yaml"
+
 struct config {
     const char *path; /* NULL when there is no such file */
     struct workloads workloads;

@@ -3,7 +3,10 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/git.h"
+#include "experiment/snapshot.h"
+#include "stats/random.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -54,22 +57,120 @@ static bool copy_paths(const struct strings *paths, const char *from, const char
     return true;
 }
 
+/* A walk over one input, or over its frozen copy. */
+struct survey {
+    const char *root;            /* of the checkout */
+    const char *start;           /* where the walk began */
+    const char *input;           /* the path that start stands for, relative to root */
+    struct strings in_snapshots; /* sorted: files that come from a variant's own snapshot */
+    uint64_t fingerprint;
+    bool failed;
+    struct arena *arena;
+    struct error *err;
+};
+
+static bool survey_start(struct survey *out, const struct checkout *checkout, struct arena *arena,
+                         struct error *err)
+{
+    *out = (struct survey){.root = checkout->root, .arena = arena, .err = err};
+    if (!snapshot_list_files(&out->in_snapshots, checkout->root, "", arena, err))
+        return false;
+    strings_sort(&out->in_snapshots);
+    return true;
+}
+
+/* What path stands for, relative to the checkout's root. */
+static const char *survey_original(const struct survey *survey, const char *path,
+                                   struct arena *arena)
+{
+    return path_join(arena, survey->input, path_within(path, survey->start));
+}
+
+static void add_to_fingerprint(const char *path, const struct stat *status, void *context)
+{
+    struct survey *survey = context;
+    struct arena scratch = {0};
+    if (S_ISREG(status->st_mode) &&
+        !strings_contain_sorted(&survey->in_snapshots, survey_original(survey, path, &scratch))) {
+        struct random mixer = {(uint64_t)status->st_mtim.tv_sec * 1000000000 +
+                               (uint64_t)status->st_mtim.tv_nsec};
+        survey->fingerprint += random_next(&mixer) + (uint64_t)status->st_size;
+    }
+    arena_release(&scratch);
+}
+
+/* Changes with the size or the modification time of any ignored file in the input. */
+static const char *take_fingerprint(struct survey *survey, const char *input)
+{
+    survey->input = input;
+    survey->start = path_resolve(survey->arena, path_join(survey->arena, survey->root, input));
+    survey->fingerprint = 0;
+    if (survey->start)
+        folder_walk(survey->start, add_to_fingerprint, survey);
+    return text_format(survey->arena, "%" PRIx64, survey->fingerprint);
+}
+
+static const char *fingerprint_path(const struct inputs *inputs, size_t index, struct arena *arena)
+{
+    return text_format(arena, "%s.%zu", inputs->folder, index);
+}
+
+/* Links to programs stay: nothing writes to those, and many find their libraries by their place.
+ * So do links within the checkout, which in a tree lead to the tree's own files or draw a warning.
+ */
+static bool is_link_to_outside_data(const struct survey *survey, const char *link,
+                                    struct arena *arena)
+{
+    const char *target = path_resolve(arena, link);
+    const char *input = path_resolve(arena, path_join(arena, survey->root, survey->input));
+    return target && input && !path_within(target, survey->root) && !path_within(target, input) &&
+           !path_within(survey->root, target) && !path_within(input, target) &&
+           (file_is_directory(target) || access(target, X_OK) != 0);
+}
+
+/* A file that the snapshot holds is dropped, or it would come back where a change deletes it. A
+ * link to data elsewhere becomes a copy, or the workload could write through it. */
+static void refine_copy(const char *path, const struct stat *status, void *context)
+{
+    struct survey *survey = context;
+    if (S_ISDIR(status->st_mode) || text_equal(path, survey->start) || survey->failed)
+        return;
+    struct arena scratch = {0};
+    const char *original = survey_original(survey, path, &scratch);
+    const char *absolute = path_join(&scratch, survey->root, original);
+    if (strings_contain_sorted(&survey->in_snapshots, original))
+        unlink(path);
+    else if (S_ISLNK(status->st_mode) && is_link_to_outside_data(survey, absolute, &scratch) &&
+             unlink(path) == 0)
+        survey->failed = !folder_copy(absolute, path, survey->err);
+    arena_release(&scratch);
+}
+
 bool inputs_freeze(struct inputs *inputs, const struct checkout *checkout, struct arena *arena,
                    struct error *err)
 {
     if (!inputs->paths.count || !checkout->in_git)
         return true;
     const char *store = find_store(checkout, arena, err);
-    if (!store)
+    struct survey survey;
+    if (!store || !survey_start(&survey, checkout, arena, err))
         return false;
     scratch_sweep(store);
     if (!scratch_open(&inputs->draft, store, arena, err))
         return false;
     inputs->folder = path_join(arena, inputs->draft.path, "files");
-    if (copy_paths(&inputs->paths, checkout->root, inputs->folder, arena, err))
-        return true;
-    error_wrap(err, "--inputs");
-    return error_remedy(err, "An input must exist, and be readable, when the case is opened.");
+    if (!copy_paths(&inputs->paths, checkout->root, inputs->folder, arena, err)) {
+        error_wrap(err, "--inputs");
+        return error_remedy(err, "An input must exist, and be readable, when the case is opened.");
+    }
+    for (size_t i = 0; i < inputs->paths.count && !survey.failed; i++) {
+        if (!file_write(fingerprint_path(inputs, i, arena),
+                        take_fingerprint(&survey, inputs->paths.items[i]), err))
+            return false;
+        survey.start = path_join(arena, inputs->folder, survey.input);
+        folder_walk(survey.start, refine_copy, &survey);
+    }
+    return !survey.failed;
 }
 
 bool inputs_keep(struct inputs *inputs, const char **id, struct arena *arena, struct error *err)
@@ -87,33 +188,6 @@ void inputs_discard(struct inputs *inputs)
     scratch_close(&inputs->draft);
 }
 
-struct fingerprint {
-    size_t files;
-    uint64_t sum; /* of sizes and modification times, which the copies keep */
-};
-
-static void add_to_fingerprint(const char *path, const struct stat *status, void *context)
-{
-    (void)path;
-    struct fingerprint *fingerprint = context;
-    if (!S_ISREG(status->st_mode))
-        return;
-    fingerprint->files++;
-    fingerprint->sum += (uint64_t)status->st_size * 0x9e3779b97f4a7c15U +
-                        (uint64_t)status->st_mtim.tv_sec * 1000000000 +
-                        (uint64_t)status->st_mtim.tv_nsec;
-}
-
-static struct fingerprint take_fingerprint(const char *folder, const char *path,
-                                           struct arena *arena)
-{
-    struct fingerprint fingerprint = {0};
-    const char *resolved = path_resolve(arena, path_join(arena, folder, path));
-    if (resolved)
-        folder_walk(resolved, add_to_fingerprint, &fingerprint);
-    return fingerprint;
-}
-
 bool inputs_recall(struct inputs *inputs, const char *id, const struct checkout *checkout,
                    struct observer *observer, struct arena *arena, struct error *err)
 {
@@ -127,16 +201,16 @@ bool inputs_recall(struct inputs *inputs, const char *id, const struct checkout 
         error_set(err, "the inputs that were frozen with the baseline are not in this clone");
         return error_remedy(err, "Verify where the case was opened, or open a new case here.");
     }
-    list_each (path, &inputs->paths) {
-        struct fingerprint frozen = take_fingerprint(inputs->folder, *path, arena);
-        struct fingerprint live = take_fingerprint(checkout->root, *path, arena);
-        if (frozen.files != live.files || frozen.sum != live.sum)
-            observer_warn(
-                observer,
-                "The input %s has changed since the case was opened. Both variants get it "
-                "as it was then; what the code produces belongs in --build.",
-                *path);
-    }
+    struct survey survey;
+    if (!survey_start(&survey, checkout, arena, err))
+        return false;
+    for (size_t i = 0; i < inputs->paths.count; i++)
+        if (!text_equal(file_read_small(arena, fingerprint_path(inputs, i, arena)),
+                        take_fingerprint(&survey, inputs->paths.items[i])))
+            observer_warn(observer,
+                          "The input %s has changed since the case was opened. Both variants get "
+                          "it as it was then; what the code produces belongs in --build.",
+                          survey.input);
     return true;
 }
 

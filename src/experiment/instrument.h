@@ -23,8 +23,9 @@ struct instrument {
     /* Optional. Announces a run that measure will be asked for, after those already announced and
      * with nothing in between, so that it may start early. False if that is of no use. */
     bool (*foresee)(void *state, size_t variant, struct run_id id);
-    /* Runs the variant some more, untimed, to find where its wall time goes. */
-    bool (*classify)(void *state, size_t variant, struct split *split, struct error *err);
+    /* Runs the variant up to most_runs more times, untimed, to find where its wall time goes. */
+    bool (*classify)(void *state, size_t variant, size_t most_runs, struct split *split,
+                     struct error *err);
     /* Also called after a failure or an interruption, even one during set_up. */
     bool (*clean_up)(void *state, size_t variant, struct error *err);
     /* Ends every process that the workload left running. */

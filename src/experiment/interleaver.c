@@ -230,7 +230,8 @@ static bool classify(struct session *session, struct split *split, struct error 
 {
     observer_activity(session->observer, "finding where the time goes");
     return stage_ready(&session->stage, 0, err) &&
-           (session->instrument->classify(session->instrument->state, 0, split, err) ||
+           (session->instrument->classify(session->instrument->state, 0, session->rounds, split,
+                                          err) ||
             error_wrap(err, "'%s', untimed run", session->plan->variants.items[0].label));
 }
 

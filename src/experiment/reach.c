@@ -2,14 +2,16 @@
 
 #include "base/file.h"
 #include "base/folder.h"
-#include "base/git.h"
 #include "base/words.h"
 
-#include <ctype.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum {
+    LARGEST_SCRIPT_BYTES = 64 << 10
+};
 
 struct search {
     const struct variant *variant;
@@ -18,23 +20,6 @@ struct search {
     struct arena arena;
     bool link_found;
 };
-
-static bool continues_name(char character)
-{
-    return isalnum((unsigned char)character) || character == '_' || character == '-';
-}
-
-/* Whether text holds the path, and not just a longer name that begins or ends with it. */
-static bool mentions(const char *text, const char *path)
-{
-    for (const char *at = text; at && *path && (at = strstr(at, path)); at++) {
-        const char *after = at + strlen(path);
-        if ((at == text || !continues_name(at[-1]) || *path == '/') && !continues_name(*after) &&
-            !(*after == '.' && continues_name(after[1])))
-            return true;
-    }
-    return false;
-}
 
 static void warn(struct search *search, const char *what, const char *remedy)
 {
@@ -50,6 +35,26 @@ static bool leads_into_checkout(struct search *search, const char *path)
            !path_within(resolved, search->variant->tree);
 }
 
+static const char *expand_home(struct search *search, const char *word)
+{
+    static const char *const spellings[] = {"~/", "$HOME/", "${HOME}/"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (text_starts_with(word, spellings[i]))
+            return path_join(&search->arena, getenv("HOME"), word + strlen(spellings[i]));
+    return word;
+}
+
+static bool text_reaches_back(struct search *search, const char *text)
+{
+    struct strings words = words_scan(&search->arena, text ? text : "");
+    list_each (word, &words) {
+        const char *path = expand_home(search, *word);
+        if (*path == '/' && leads_into_checkout(search, path))
+            return true;
+    }
+    return words_mention(text, search->checkout->root);
+}
+
 static const char *find_program(struct search *search, const char *name)
 {
     const char *list = getenv("PATH");
@@ -59,7 +64,7 @@ static const char *find_program(struct search *search, const char *name)
     list_each (folder, &folders) {
         const char *path = path_join(&search->arena, search->variant->directory,
                                      path_join(&search->arena, *folder, name));
-        if (access(path, X_OK) == 0)
+        if (access(path, X_OK) == 0 && !file_is_directory(path))
             return path;
     }
     return NULL;
@@ -73,8 +78,7 @@ static void check_site_packages(struct search *search, const char *prefix)
         &search->arena, "%s/lib/python*/*-packages/{*.pth,*.egg-link,__editable__*.py}", prefix);
     if (glob(pattern, GLOB_BRACE, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
-            if (mentions(file_read_small(&search->arena, found.gl_pathv[i]),
-                         search->checkout->root))
+            if (text_reaches_back(search, file_read_small(&search->arena, found.gl_pathv[i])))
                 warn(search,
                      text_format(&search->arena, "The editable install %s",
                                  strrchr(found.gl_pathv[i], '/') + 1),
@@ -87,31 +91,40 @@ static void check_program(struct search *search, const char *name)
     const char *program = find_program(search, name);
     if (!program)
         return;
-    if (name[0] != '/' && leads_into_checkout(search, program))
+    if (!strchr(name, '/') && leads_into_checkout(search, program))
         warn(search, text_format(&search->arena, "The program %s", name),
              "Call it by a path relative to the checkout.");
     check_site_packages(search, path_parent(&search->arena, path_parent(&search->arena, program)));
 }
 
+static void check_script(struct search *search, const char *name)
+{
+    const char *path = path_join(&search->arena, search->variant->directory, name);
+    struct stat status;
+    if (*name != '/' && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size <= LARGEST_SCRIPT_BYTES &&
+        text_reaches_back(search, file_read_small(&search->arena, path)))
+        warn(search, text_format(&search->arena, "A path in %s", name), "Make it relative.");
+}
+
+/* Only a shell knows which words are programs, so all are tried. */
 static void check_commands(struct search *search)
 {
     for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++) {
         const char *text = search->variant->text[key];
-        struct strings words = {0};
-        struct error ignored;
         if (!text)
             continue;
-        bool reaches = mentions(text, search->checkout->root);
-        words_split(&words, text, &search->arena, &ignored);
-        list_each (word, &words)
-            reaches |= **word == '/' && leads_into_checkout(search, *word);
-        if (reaches)
+        if (text_reaches_back(search, text))
             warn(search,
                  key == KEY_RUN ? "The command"
                                 : text_format(&search->arena, "--%s", workload_keys[key].name),
                  "Use relative paths.");
-        if (key == KEY_RUN && words.count)
-            check_program(search, words.items[0]);
+        struct strings words = words_scan(&search->arena, text);
+        list_each (word, &words) {
+            check_script(search, *word);
+            if (key == KEY_RUN)
+                check_program(search, *word);
+        }
     }
 }
 
@@ -121,7 +134,7 @@ static void check_environment(struct search *search)
                                         "LD_PRELOAD", "CLASSPATH",       "PERL5LIB",
                                         "RUBYLIB",    "CARGO_TARGET_DIR"};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
-        if (mentions(getenv(lists[i]), search->checkout->root))
+        if (text_reaches_back(search, getenv(lists[i])))
             warn(search, lists[i], "Make it relative, or unset it.");
     check_program(search, "python3");
     check_site_packages(search, "/usr/local");
@@ -142,32 +155,13 @@ static void check_link(const char *path, const struct stat *status, void *contex
          "Make it relative.");
 }
 
-/* A script that the command names may itself hold the checkout's path. */
-static void check_scripts(struct search *search, const struct snapshot *snapshot)
-{
-    struct git_call call = {.directory = search->checkout->root};
-    struct error none;
-    const char *needle = text_format(&search->arena, "%s/", search->checkout->root);
-    if (!git_run(&call, GIT_ARGUMENTS("grep", "-lIzF", "-e", needle, snapshot->commit),
-                 &search->arena, &none))
-        return;
-    struct strings found = text_split(&search->arena, call.output.data, call.output.length, '\0');
-    list_each (entry, &found) {
-        const char *path = *entry + strlen(snapshot->commit) + 1, *slash = strrchr(path, '/');
-        for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++)
-            if (mentions(search->variant->text[key], slash ? slash + 1 : path))
-                warn(search, text_format(&search->arena, "A path in %s", path),
-                     "Make it relative.");
-    }
-}
-
-void reach_warn(const struct variant *variant, const struct snapshot *snapshot,
-                const struct checkout *checkout, struct observer *observer)
+void reach_warn(const struct variant *variant, const struct checkout *checkout,
+                struct observer *observer)
 {
     struct search search = {.variant = variant, .checkout = checkout, .observer = observer};
     check_commands(&search);
     check_environment(&search);
-    check_scripts(&search, snapshot);
+
     folder_walk(variant->tree, check_link, &search);
     arena_release(&search.arena);
 }
@@ -192,8 +186,8 @@ void reach_warn_of_shared_build(const struct variant *variant, struct timespec s
     words_split(&words, variant->text[KEY_RUN], &search.arena, &ignored);
     list_each (word, &words) {
         bool is_program = word == words.items;
-        bool built = **word == '/' && (mentions(variant->text[KEY_BUILD], *word) ||
-                                       mentions(variant->text[KEY_SETUP], *word));
+        bool built = **word == '/' && (words_mention(variant->text[KEY_BUILD], *word) ||
+                                       words_mention(variant->text[KEY_SETUP], *word));
         if ((is_program || built) &&
             was_written_outside(&search, is_program ? find_program(&search, *word) : *word, since))
             observer_warn(observer,
@@ -202,40 +196,4 @@ void reach_warn_of_shared_build(const struct variant *variant, struct timespec s
                           *word);
     }
     arena_release(&search.arena);
-}
-
-static bool is_named(const char *path, const struct variant *variant, const struct error *err)
-{
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return mentions(err->output, name) || mentions(err->message, path) ||
-           mentions(variant->text[KEY_RUN], name);
-}
-
-void reach_explain_failure(const struct variant *variant, const struct checkout *checkout,
-                           bool guess, struct error *err)
-{
-    struct arena arena = {0};
-    struct git_call call = {.directory = checkout->root};
-    struct error ignored;
-    struct strings paths = {0}, named = {0}, others = {0};
-    if (git_run(&call,
-                GIT_ARGUMENTS("ls-files", "-z", "--others", "--ignored", "--exclude-standard",
-                              "--directory"),
-                &arena, &ignored))
-        paths = text_split(&arena, call.output.data, call.output.length, '\0');
-    list_each (entry, &paths) {
-        const char *path = path_normalise(&arena, *entry);
-        struct strings *list = is_named(path, variant, err) ? &named : &others;
-        if (!path_within(path, PERFCASE_FOLDER) && list->count < 4 &&
-            !file_exists(path_join(&arena, variant->tree, path)))
-            strings_add(&arena, list, path);
-    }
-    if (named.count || (guess && others.count))
-        error_remedy(
-            err,
-            "It ran in a scratch tree, which leaves out what git ignores: %s%s. If it needs "
-            "that, open the case with --build CMD to make it, or --inputs PATH to copy it.",
-            named.count ? "" : "for example ",
-            strings_join(&arena, named.count ? &named : &others, ", "));
-    arena_release(&arena);
 }

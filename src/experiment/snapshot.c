@@ -6,7 +6,6 @@
 
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static bool is_own_record(const char *path)
 {
@@ -20,17 +19,16 @@ static bool is_reached_directly(const char *absolute, struct arena *arena)
     return text_equal(path_resolve(arena, parent), parent);
 }
 
-/* Adds the files of the repository at prefix ("" for the checkout), each followed by a NUL. */
-static bool list_files(struct builder *out, const char *root, const char *prefix, struct error *err)
+bool snapshot_list_files(struct strings *out, const char *root, const char *prefix,
+                         struct arena *arena, struct error *err)
 {
     struct arena scratch = {0};
     struct git_call call = {.directory = path_join(&scratch, root, prefix)};
-    bool ok = git_run(&call,
-                      GIT_ARGUMENTS("ls-files", "-z", "--cached", "--others", "--exclude-standard"),
-                      &scratch, err);
-    struct strings names = {0};
-    if (ok)
-        names = text_split(&scratch, call.output.data, call.output.length, '\0');
+    struct strings names;
+    bool ok =
+        git_list(&names, &call,
+                 GIT_ARGUMENTS("ls-files", "-z", "--cached", "--others", "--exclude-standard"),
+                 &scratch, err);
     list_each (name, &names) {
         const char *path = path_normalise(&scratch, path_join(&scratch, prefix, *name));
         const char *absolute = path_join(&scratch, root, path);
@@ -39,34 +37,60 @@ static bool list_files(struct builder *out, const char *root, const char *prefix
             !is_reached_directly(absolute, &scratch))
             continue;
         if (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode))
-            builder_add_bytes(out, path, strlen(path) + 1);
+            strings_add(arena, out, text_copy(arena, path, strlen(path)));
         else if (file_exists(path_join(&scratch, absolute, ".git")))
-            ok = list_files(out, root, path, err);
+            ok = snapshot_list_files(out, root, path, arena, err);
     }
     arena_release(&scratch);
     return ok;
 }
 
-static const char *first_line(const struct git_call *call, struct arena *arena)
+/* Makes a throw-away repository at path that shares the checkout's objects, for calls that move
+ * files between those and the folder work_tree.
+ *
+ * Its index starts empty: the user's assume-unchanged and skip-worktree marks would hide edits. And
+ * its attributes, which outrank every .gitattributes, turn off all conversion, so that a tree gets
+ * the very bytes that the checkout had. */
+static bool borrow_objects(struct git_call *out, const char *root, const char *path,
+                           const char *work_tree, struct arena *arena, struct error *err)
 {
-    return text_copy(arena, call->output.data, strcspn(call->output.data, "\n"));
+    const char *format =
+        git_ask(root, GIT_ARGUMENTS("rev-parse", "--show-object-format"), arena, err);
+    const char *objects =
+        format ? git_ask(root, GIT_ARGUMENTS("rev-parse", "--git-path", "objects"), arena, err)
+               : NULL;
+    if (!objects || !git_ask(root,
+                             GIT_ARGUMENTS("init", "--quiet", "--bare", "--template=",
+                                           text_format(arena, "--object-format=%s", format), path),
+                             arena, err))
+        return false;
+    *out = (struct git_call){.directory = work_tree};
+    strings_add(arena, &out->variables, text_format(arena, "GIT_DIR=%s", path));
+    strings_add(arena, &out->variables, text_format(arena, "GIT_WORK_TREE=%s", work_tree));
+    strings_add(arena, &out->variables,
+                text_format(arena, "GIT_OBJECT_DIRECTORY=%s", path_join(arena, root, objects)));
+    return folder_make(path_join(arena, path, "info"), err) &&
+           file_write(path_join(arena, path, "info/attributes"),
+                      "* -text !eol -ident !filter !working-tree-encoding\n", err);
 }
 
-/* The index starts empty. A copy of the user's would be faster, but its assume-unchanged and
- * skip-worktree marks would hide edits. */
-static bool write_tree(const char **tree, const char *root, const char *index, struct arena *arena,
-                       struct error *err)
+static bool write_tree(const char **tree, const char *root, const char *repository,
+                       struct arena *arena, struct error *err)
 {
-    struct builder files = {.arena = arena};
-    if (!list_files(&files, root, "", err))
+    struct strings files = {0};
+    struct git_call call;
+    if (!snapshot_list_files(&files, root, "", arena, err) ||
+        !borrow_objects(&call, root, repository, root, arena, err))
         return false;
-    struct git_call add = {root, index, .input = {builder_string(&files), files.length}};
-    struct git_call write = {.directory = root, .index = index};
-    if (!git_run(&add, GIT_ARGUMENTS("update-index", "--add", "--remove", "-z", "--stdin"), arena,
+    struct builder input = {.arena = arena};
+    list_each (file, &files)
+        builder_add_bytes(&input, *file, strlen(*file) + 1);
+    call.input = (struct text){builder_string(&input), input.length};
+    if (!git_run(&call, GIT_ARGUMENTS("update-index", "--add", "--remove", "-z", "--stdin"), arena,
                  err) ||
-        !git_run(&write, GIT_ARGUMENTS("write-tree"), arena, err))
+        !git_run(&call, GIT_ARGUMENTS("write-tree"), arena, err))
         return false;
-    *tree = first_line(&write, arena);
+    *tree = text_trim(arena, call.output.data);
     return true;
 }
 
@@ -80,17 +104,19 @@ bool snapshot_take(struct snapshot *out, const struct checkout *checkout, struct
     if (!checkout_open_scratch(checkout, &scratch, arena, err))
         return false;
     bool ok =
-        write_tree(&out->tree, checkout->root, path_join(arena, scratch.path, "index"), arena, err);
+        write_tree(&out->tree, checkout->root, path_join(arena, scratch.path, "git"), arena, err);
+    /* No two commits are alike, so the lock that a killed git left on one's ref stops no other. */
+    const char *message =
+        text_format(arena, "perfcase snapshot %s", strrchr(scratch.path, '-') + 1);
     checkout_close_scratch(checkout, &scratch);
     if (ok) {
         struct error unborn;
         out->head = git_ask(checkout->root, GIT_ARGUMENTS("rev-parse", "--verify", "HEAD^{commit}"),
                             arena, &unborn);
-        out->commit =
-            git_ask(checkout->root,
-                    GIT_ARGUMENTS("commit-tree", "--no-gpg-sign", "-m", "perfcase snapshot",
-                                  out->tree, out->head ? "-p" : NULL, out->head),
-                    arena, err);
+        out->commit = git_ask(checkout->root,
+                              GIT_ARGUMENTS("commit-tree", "--no-gpg-sign", "-m", message,
+                                            out->tree, out->head ? "-p" : NULL, out->head),
+                              arena, err);
     }
     return out->commit || error_wrap(err, "cannot take a snapshot of the working tree");
 }
@@ -116,13 +142,12 @@ bool snapshot_is_present(const struct snapshot *snapshot, const struct checkout 
 bool snapshot_extract(const struct snapshot *snapshot, const struct checkout *checkout,
                       const char *folder, struct arena *arena, struct error *err)
 {
-    struct git_call call = {checkout->root, .index = text_format(arena, "%s.index", folder)};
-    const char *prefix = text_format(arena, "--prefix=%s/", folder);
-    bool ok = folder_make(folder, err) &&
-              git_run(&call, GIT_ARGUMENTS("read-tree", snapshot->commit), arena, err) &&
-              git_run(&call, GIT_ARGUMENTS("checkout-index", "--all", prefix), arena, err);
-    unlink(call.index);
-    return ok;
+    struct git_call call;
+    return folder_make(folder, err) &&
+           borrow_objects(&call, checkout->root, text_format(arena, "%s.git", folder), folder,
+                          arena, err) &&
+           git_run(&call, GIT_ARGUMENTS("read-tree", snapshot->tree), arena, err) &&
+           git_run(&call, GIT_ARGUMENTS("checkout-index", "--all"), arena, err);
 }
 
 bool snapshot_changes(struct strings *out, const struct snapshot *before,
@@ -130,11 +155,8 @@ bool snapshot_changes(struct strings *out, const struct snapshot *before,
                       struct arena *arena, struct error *err)
 {
     struct git_call call = {.directory = checkout->root};
-    if (!git_run(&call,
-                 GIT_ARGUMENTS("diff-tree", "-r", "-z", "--no-renames", "--name-only",
-                               before->commit, after->commit),
-                 arena, err))
-        return false;
-    *out = text_split(arena, call.output.data, call.output.length, '\0');
-    return true;
+    return git_list(out, &call,
+                    GIT_ARGUMENTS("diff-tree", "-r", "-z", "--no-renames", "--name-only",
+                                  before->commit, after->commit),
+                    arena, err);
 }

@@ -13,6 +13,10 @@ struct snapshot {
     const char *head;   /* the commit that was checked out; NULL before the first */
 };
 
+/* Appends the files that a snapshot would now hold, of the repository at prefix ("" for all). */
+bool snapshot_list_files(struct strings *out, const char *root, const char *prefix,
+                         struct arena *arena, struct error *err);
+
 bool snapshot_take(struct snapshot *out, const struct checkout *checkout, struct arena *arena,
                    struct error *err);
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "experiment/experiment.h"
+#include "experiment/missing.h"
 #include "experiment/reach.h"
 
 static bool plant(struct variant *variant, const struct snapshot *snapshot, const char *tree,
@@ -17,7 +18,7 @@ static bool plant(struct variant *variant, const struct snapshot *snapshot, cons
     if (!snapshot_extract(snapshot, trees->checkout, tree, arena, err) ||
         !inputs_copy_into(trees->inputs, tree, arena, err) || !folder_make(variant->directory, err))
         return error_wrap(err, "cannot make the tree of '%s'", variant->label);
-    reach_warn(variant, snapshot, trees->checkout, observer);
+    reach_warn(variant, trees->checkout, observer);
     return true;
 }
 
@@ -54,8 +55,8 @@ static bool run_planted(struct results *out, struct split *splits, const struct 
     const struct variants *variants = &plans->items[0].variants;
     /* A lone variant has never run in a tree before, so the tree is the first suspect. */
     if (err->kind != ERROR_INTERRUPTED)
-        reach_explain_failure(&variants->items[variants->count - 1], trees->checkout,
-                              variants->count == 1 && err->kind == ERROR_WORKLOAD, err);
+        missing_explain(&variants->items[variants->count > 1], trees->checkout,
+                        variants->count == 1 && err->kind == ERROR_WORKLOAD, err);
     return false;
 }
 

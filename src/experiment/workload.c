@@ -246,6 +246,25 @@ static struct strings merge_parameters(const struct strings *old, const struct s
     return merged;
 }
 
+/* Conditions that all name something else leave this workload's own in place. */
+static struct strings merge_conditions(const struct workload *workload, enum workload_key key,
+                                       const struct strings *new, struct arena *arena)
+{
+    struct strings merged = {0};
+    list_each (text, &workload->values[key])
+        if (!strings_contain(new, *text))
+            strings_add(arena, &merged, *text);
+    list_each (text, new) {
+        struct condition condition;
+        struct error ignored;
+        if (condition_parse(&condition, *text, ROLE_GOAL, arena, &ignored) &&
+            (!condition.name || text_equal(condition.name, workload->name)))
+            return *new;
+        strings_add(arena, &merged, *text);
+    }
+    return merged;
+}
+
 void workload_override(struct workload *workload, const struct workload *overrides,
                        struct arena *arena)
 {
@@ -256,8 +275,21 @@ void workload_override(struct workload *workload, const struct workload *overrid
             workload->values[KEY_MAX_RUNS] = (struct strings){0};
     for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++) {
         const struct strings *values = &overrides->values[key];
-        if (values->count)
-            workload->values[key] =
-                key == KEY_SET ? merge_parameters(&workload->values[key], values, arena) : *values;
+        if (key == KEY_SET)
+            workload->values[key] = merge_parameters(&workload->values[key], values, arena);
+        else if (key == KEY_GOAL || key == KEY_GUARD)
+            workload->values[key] = merge_conditions(workload, key, values, arena);
+        else if (values->count)
+            workload->values[key] = *values;
     }
+}
+
+struct workload workload_with_parameters(const struct workload *workload, const struct strings *set,
+                                         struct arena *arena)
+{
+    struct workload changed = *workload;
+    changed.values[KEY_SET] = merge_parameters(&workload->values[KEY_SET], set, arena);
+    /* New names were put last. */
+    changed.values[KEY_SET].count = workload->values[KEY_SET].count;
+    return changed;
 }

@@ -88,5 +88,9 @@ double workload_quantity(const struct workload *workload, enum workload_key key,
 void workload_override(struct workload *workload, const struct workload *overrides,
                        struct arena *arena);
 
+/* The workload with new values for those of its parameters that set names. */
+struct workload workload_with_parameters(const struct workload *workload, const struct strings *set,
+                                         struct arena *arena);
+
 /* Reads --ignore-failure into one flag for each exit code. */
 bool workload_ignored_codes(bool ignored[256], const char *value, struct error *err);

@@ -2,7 +2,12 @@
 
 #include "model/unit.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum {
+    SHOWN_BYTES = 200
+};
 
 #define BLANKS " \t\r\n"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -16,13 +21,9 @@ bool number_read(double *out, struct text text, struct error *err)
     const char *end = number_parse(out, start);
     if (end && end + strspn(end, BLANKS) == limit)
         return true;
-    struct arena scratch = {0};
-    if (start == limit)
-        error_set(err, "it is empty, where a number was expected");
-    else
-        error_set(err, "'%s' is not one bare number",
-                  text_shorten(&scratch, text_trim(&scratch, start), 60));
-    arena_release(&scratch);
+    error_set(err, start == limit ? "it is empty, where a number was expected"
+                                  : "it is not one bare number");
+    snprintf(err->output, SHOWN_BYTES, "%s", start);
     return error_remedy(err,
                         "Have the command give the number alone, as in 12.5, and send the rest "
                         "to stderr.");

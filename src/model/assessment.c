@@ -13,7 +13,7 @@ size_t criteria_count(const struct criteria *criteria, size_t variants)
     list_each (condition, &criteria->conditions)
         if (!strings_contain(&metrics, condition->metric))
             strings_add(&scratch, &metrics, condition->metric);
-    size_t count = metrics.count * MAX(1, variants - 1);
+    size_t count = metrics.count * MAX(1, variants - 1 - (criteria->origin != NULL));
     arena_release(&scratch);
     return count;
 }
@@ -99,6 +99,10 @@ static void record_judged(struct results *out, const struct results *results,
 {
     list_each (benchmark, &results->benchmarks) {
         const struct benchmark *baseline = results_baseline(results, benchmark->name);
+        const struct benchmark *origin =
+            criteria->origin ? results_find(results, benchmark->name, criteria->origin) : NULL;
+        if (benchmark == origin)
+            continue;
         if (benchmark != baseline) {
             struct comparison *comparison = list_push(arena, &out->comparisons);
             *comparison = compare(baseline, benchmark, criteria->metric, criteria->margin,
@@ -107,8 +111,9 @@ static void record_judged(struct results *out, const struct results *results,
         }
         list_each (condition, &criteria->conditions)
             if (concerns(condition, results, benchmark))
-                *list_push(arena, &out->standings) =
-                    assessment_standing(condition, baseline, benchmark, criteria->comparisons);
+                *list_push(arena, &out->standings) = assessment_standing(
+                    condition, origin && condition->role == ROLE_GOAL ? origin : baseline,
+                    benchmark, criteria->comparisons);
     }
 }
 
@@ -137,7 +142,7 @@ void assessment_record(struct results *results, const struct criteria *criteria,
     record_judged(results, results, criteria, arena);
     list_each (benchmark, &results->benchmarks) {
         const struct benchmark *baseline = results_baseline(results, benchmark->name);
-        if (benchmark == baseline)
+        if (benchmark == baseline || text_equal(benchmark->variant, criteria->origin))
             continue;
         /* The other metrics share one chance of a false alarm among themselves. */
         size_t others = criteria->comparisons * (benchmark->measures.count - 1);

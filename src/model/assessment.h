@@ -8,6 +8,9 @@ struct criteria {
     double margin;
     bool gate_only; /* "not worse" is answer enough, without waiting for a verdict */
     struct conditions conditions;
+    /* A variant that is no candidate: goals that are multiples refer to it, in place of the
+     * baseline. NULL for none. */
+    const char *origin;
     size_t comparisons; /* judged or guarded, in the whole answer */
 };
 

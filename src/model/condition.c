@@ -63,10 +63,15 @@ bool condition_check(const struct condition *condition, const struct metrics *me
                         unit_example(wanted));
 }
 
+bool conditions_comparable(const struct condition *first, const struct condition *second)
+{
+    return text_equal(first->metric, second->metric) && first->limit.unit == second->limit.unit &&
+           text_equal(first->name, second->name);
+}
+
 bool conditions_overlap(const struct condition *first, const struct condition *second)
 {
-    if (!text_equal(first->metric, second->metric) || first->limit.unit != second->limit.unit ||
-        !text_equal(first->name, second->name))
+    if (!conditions_comparable(first, second))
         return false;
     if (first->above == second->above)
         return true;

@@ -42,5 +42,7 @@ bool conditions_add(struct conditions *list, const struct strings *texts, enum r
 bool condition_check(const struct condition *condition, const struct metrics *metrics,
                      struct error *err);
 
+/* Whether both are limits on one quantity. */
+bool conditions_comparable(const struct condition *first, const struct condition *second);
 /* Whether both are limits on one quantity, and some value of it would satisfy both. */
 bool conditions_overlap(const struct condition *first, const struct condition *second);

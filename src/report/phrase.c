@@ -82,10 +82,11 @@ const char *phrase_split(struct arena *arena, const struct split *split)
         reading = " A CPU profile would miss most of this.";
     else if (split->blocked >= 0.2)
         reading = " A CPU profile would miss part of this.";
-    return text_format(
-        arena, "%.0f%% on CPU%s, %.0f%% waiting for a CPU, %.0f%% blocked.%s", 100 * split->cpu,
-        split->cores >= 1.15 ? text_format(arena, " (%.1f cores)", split->cores) : "",
-        100 * split->runnable, 100 * split->blocked, reading);
+    double cpu = round(100 * split->cpu), blocked = fmin(100 - cpu, round(100 * split->blocked));
+    return text_format(arena, "%.0f%% on CPU%s, %.0f%% waiting for a CPU, %.0f%% blocked.%s", cpu,
+                       split->cores >= 1.15 ? text_format(arena, " (%.1f cores)", split->cores)
+                                            : "",
+                       100 - cpu - blocked, blocked, reading);
 }
 
 const char *phrase_machine(struct arena *arena, const struct machine *machine)

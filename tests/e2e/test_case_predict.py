@@ -50,7 +50,7 @@ def test_prediction_about_a_change_not_yet_measured_is_not_marked(repo):
     open_number(repo)
     verify_number(repo, 20)
     predict(repo)
-    assert not verify_number(repo, 10, "--runs", "1", expect=3)["after_the_fact"]
+    assert not verify_number(repo, 5, "--runs", "1", expect=3)["after_the_fact"]
     assert not verify(repo)["after_the_fact"]
 
 
