@@ -32,6 +32,9 @@ struct streams {
     int drain_fd; /* the other end of its stdout, or -1 */
 };
 
+/* perfcase expects a queue to take less. Past this, it must get the chance to stop. */
+static const uint64_t longest_queue_ns = 50000000;
+
 static int null_fd, home_fd;
 
 static void leave(int signal_number)
@@ -286,9 +289,11 @@ static void converse(void)
     static struct runner_reply replies[RUNNER_MOST_QUEUED];
     struct runner_request request = {0};
     struct command command;
-    bool failed = false;
+    bool dropping = false;
+    uint64_t queue_ns = 0;
     for (size_t held = 1;;) {
-        if (failed || !request.queued || held == RUNNER_MOST_QUEUED || !request_is_waiting()) {
+        if (dropping || !request.queue_place || held == RUNNER_MOST_QUEUED ||
+            !request_is_waiting()) {
             if (held && send(RUNNER_SOCKET_FD, replies, held * sizeof(*replies), MSG_NOSIGNAL) < 0)
                 return;
             held = 0;
@@ -296,12 +301,14 @@ static void converse(void)
         if (!receive(&request, sizeof(request)) || request.string_bytes > sizeof(strings) ||
             !receive(strings, request.string_bytes) || !unpack(&command, &request, strings))
             return;
-        if (failed && request.queued)
+        if (dropping && request.queue_place > 1)
             continue;
-        replies[held] = serve(&request, &command);
-        failed =
-            request.queued && (replies[held].failed_step != RUNNER_RAN || replies[held].status);
-        held++;
+        struct runner_reply *reply = &replies[held++];
+        *reply = serve(&request, &command);
+        queue_ns = reply->wall_ns + (request.queue_place > 1 ? queue_ns : 0);
+        dropping = reply->ends_queue =
+            request.queue_place &&
+            (reply->failed_step != RUNNER_RAN || reply->status || queue_ns > longest_queue_ns);
     }
 }
 

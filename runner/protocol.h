@@ -38,7 +38,7 @@ struct runner_request {
     uint32_t string_bytes;
     uint32_t variable_count;
     enum runner_output output;
-    bool queued; /* sent with others, and to be dropped once one of those has failed */
+    uint32_t queue_place; /* from 1 among requests that were sent together; 0 for one alone */
     bool no_aslr;
     bool pinned;
     cpu_set_t cpus;
@@ -57,7 +57,8 @@ enum runner_step {
 struct runner_reply {
     enum runner_step failed_step; /* RUNNER_RAN if the command was started */
     int failed_errno;
-    int status; /* as from wait */
+    int status;      /* as from wait */
+    bool ends_queue; /* the rest is dropped: this run failed, or the queue took too long */
     uint64_t wall_ns;
     struct rusage usage;
 };

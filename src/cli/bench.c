@@ -166,7 +166,20 @@ static void suggest_next(struct report *report, const struct results *results, b
     const struct sampling_record *first = results->sampling.items;
     report_say(report, TONE_PLAIN, "next: %s%s.",
                first->stopped == STOP_RUNS ? "allow more runs" : "raise --budget",
-               first->pin ? "" : "; or, for a single-threaded command, cut the noise with --pin");
+               first->pin || !text_equal(first->metric, "time") ||
+                       first->rounds < judge_fewest_pairs(1)
+                   ? ""
+                   : "; or, for a single-threaded command, cut the noise with --pin");
+}
+
+static void suspect_missing_quotes(const struct strings *commands, struct session *session)
+{
+    bool all_words = commands->count > 1;
+    list_each (command, commands)
+        all_words &= !strchr(*command, ' ');
+    if (all_words && session->err.kind == ERROR_WORKLOAD)
+        error_remedy(&session->err, "%s If these are one command, put it in quotes: '%s'.",
+                     session->err.remedy, strings_join(session->arena, commands, " "));
 }
 
 static void write_json(struct json_writer *writer, const void *results)
@@ -187,9 +200,13 @@ static int run(struct session *session, const struct arguments *arguments)
     struct results results;
     struct results_view view = {.report = &report, .results = &results, .gated = gate};
     struct plans plans = {0};
-    if (!read_style(&view, arguments, session) || !make_plans(&plans, arguments, gate, session) ||
-        !experiment_run(&results, NULL, &plans, &session->observer, session->arena, &session->err))
+    if (!read_style(&view, arguments, session) || !make_plans(&plans, arguments, gate, session))
         return session_fail(session);
+    if (!experiment_run(&results, NULL, &plans, &session->observer, session->arena,
+                        &session->err)) {
+        suspect_missing_quotes(&arguments->positional, session);
+        return session_fail(session);
+    }
     view_results(&view);
     suggest_next(&report, &results, gate);
 

@@ -35,8 +35,9 @@ static bool examine(struct examination *out, const char *command, double seconds
 static void view_noise(struct report *report, const struct examination *examination)
 {
     const struct noise *free = &examination->noise[0], *pinned = &examination->noise[1];
-    report_say(report, TONE_STRONG, "The smallest change detectable here in %s is about %.2g%%.",
-               unit_format(report->arena, free->elapsed_s, UNIT_SECONDS), 100 * free->detectable);
+    report_say(report, TONE_STRONG, "The smallest change detectable here in %s is about %s.",
+               unit_format(report->arena, free->elapsed_s, UNIT_SECONDS),
+               unit_format(report->arena, free->detectable, UNIT_SHARE));
     report_say(report, TONE_PLAIN, "Four times the budget roughly halves it.");
     if (pinned->detectable < 0.7 * free->detectable)
         report_add(report, TONE_PLAIN,

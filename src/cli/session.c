@@ -163,9 +163,14 @@ static bool save(struct session *session, const struct destination *destination,
                  const struct outcome *outcome)
 {
     if (is_stdout(destination->path)) {
+        fputs(session->stdout_used ? "\n" : "", stdout);
         destination->format->write(stdout, outcome);
+        session->stdout_used = true;
         return true;
     }
+    /* Interrupted before the first round: what the file holds now is worth more. */
+    if (outcome->results && !outcome->results->benchmarks.count)
+        return true;
     struct file_draft draft;
     if (!file_draft_open(&draft, destination->path, session->arena, &session->err))
         return false;

@@ -17,7 +17,7 @@ struct session {
     struct observer observer; /* first, so that its callbacks can find the session */
     struct arena *arena;
     struct error err;
-    bool failed_in_part;
+    bool failed_in_part, stdout_used;
     bool json;
     bool silent;      /* no report, only what was asked for by name */
     bool as_markdown; /* the report on stdout */

@@ -115,14 +115,20 @@ static bool run_hook(struct command *command, size_t variant, enum workload_key 
            run_job(command, variant, key, &outcome, err);
 }
 
-/* Hooks that put things right run even after Ctrl-C. Another Ctrl-C stops them too. */
+/* Hooks that put things right run even after Ctrl-C, and anew if it cut them short. Another Ctrl-C
+ * stops them too. */
 static bool run_closing_hook(struct command *command, size_t variant, enum workload_key key,
                              struct error *err)
 {
-    command->tolerated_interruptions = observer_interruptions(command->observer) > 0;
+    bool calm = !observer_interruptions(command->observer);
+    if (calm && run_hook(command, variant, key, err))
+        return true;
+    if (calm && err->kind != ERROR_INTERRUPTED)
+        return false;
+    command->tolerated_interruptions = 1;
     bool ok = run_hook(command, variant, key, err);
     command->tolerated_interruptions = 0;
-    return ok;
+    return calm ? error_interrupted(err) : ok;
 }
 
 static bool run_counted(struct command *command, size_t variant, struct sample *sample,
@@ -206,6 +212,11 @@ static bool foresee(void *state, size_t variant, struct run_id id)
     return launcher_queue(&command->runs, &command->jobs[variant].under[KEY_RUN]);
 }
 
+static bool is_ahead(void *state)
+{
+    return ((struct command *)state)->runs.queued > 0;
+}
+
 /* Whether there is nothing to do during or between runs but to note their outcomes. */
 static bool runs_unattended(const struct plan *plan)
 {
@@ -287,6 +298,7 @@ bool command_open(struct instrument *out, const struct plan *plan, struct observ
         .set_up = set_up,
         .measure = measure,
         .foresee = runs_unattended(plan) ? foresee : NULL,
+        .is_ahead = is_ahead,
         .classify = classify,
         .clean_up = clean_up,
         .close = close_launchers,

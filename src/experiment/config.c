@@ -18,10 +18,15 @@ static yaml_node_t *node_at(struct reader *reader, int index)
     return yaml_document_get_node(&reader->document, index);
 }
 
+static const char *place_of(const struct reader *reader, const yaml_mark_t *mark)
+{
+    return text_format(reader->arena, "%s:%zu:%zu", reader->path, mark->line + 1, mark->column + 1);
+}
+
 /* Puts the place before the message. */
 static bool fail_at(struct reader *reader, const yaml_mark_t *mark)
 {
-    return error_wrap(reader->err, "%s:%zu:%zu", reader->path, mark->line + 1, mark->column + 1);
+    return error_wrap(reader->err, "%s", place_of(reader, mark));
 }
 
 static bool read_text(const char **out, struct reader *reader, const yaml_node_t *node)
@@ -140,11 +145,15 @@ static bool read_key(struct workload *workload, struct reader *reader, const str
             : !read_texts(&values, reader, entry->value))
         return false;
     adapt_to_flag(&values, &workload_keys[key], reader->arena);
-    list_each (value, &values) {
-        if (!workload_add(workload, key, *value, reader->arena, reader->err)) {
-            error_wrap(reader->err, "%s", entry->key);
-            return fail_at(reader, &entry->value->start_mark);
-        }
+    workload->places[key] = place_of(reader, &entry->value->start_mark);
+    for (size_t i = 0; i < values.count; i++) {
+        if (workload_add(workload, key, values.items[i], reader->arena, reader->err))
+            continue;
+        const yaml_node_t *node = entry->value;
+        if (node->type == YAML_SEQUENCE_NODE)
+            node = node_at(reader, node->data.sequence.items.start[i]);
+        error_wrap(reader->err, "%s", entry->key);
+        return fail_at(reader, &node->start_mark);
     }
     return true;
 }
@@ -203,15 +212,29 @@ static bool read_root(struct workloads *out, struct reader *reader)
     return true;
 }
 
-static bool parse(struct workloads *out, struct reader *reader, yaml_parser_t *parser)
+static bool refuse_syntax(struct reader *reader, const yaml_parser_t *parser, struct text text)
+{
+    error_set(reader->err, "%s", parser->problem ? parser->problem : "it is not YAML");
+    if (parser->error != YAML_READER_ERROR) {
+        error_remedy(reader->err, "Indent with spaces, and quote a value that holds ': ' or ' #'.");
+        return fail_at(reader, &parser->problem_mark);
+    }
+    /* For a bad character, libyaml gives only the offset. */
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < parser->problem_offset && i < text.length; i++) {
+        mark.line += text.data[i] == '\n';
+        mark.column = text.data[i] == '\n' ? 0 : mark.column + 1;
+    }
+    error_remedy(reader->err, "Remove that character, or save the file as UTF-8.");
+    return fail_at(reader, &mark);
+}
+
+static bool parse(struct workloads *out, struct reader *reader, yaml_parser_t *parser,
+                  struct text text)
 {
     for (bool first = true;; first = false) {
-        if (!yaml_parser_load(parser, &reader->document)) {
-            error_set(reader->err, "%s", parser->problem ? parser->problem : "it is not YAML");
-            error_remedy(reader->err,
-                         "Indent with spaces, and quote a value that holds ': ' or ' #'.");
-            return fail_at(reader, &parser->problem_mark);
-        }
+        if (!yaml_parser_load(parser, &reader->document))
+            return refuse_syntax(reader, parser, text);
         const yaml_node_t *root = yaml_document_get_root_node(&reader->document);
         bool ended = !root, ok = true;
         if (first) {
@@ -256,7 +279,7 @@ bool config_load(struct config *out, struct arena *arena, struct error *err)
         return error_set(err, "cannot start the YAML parser");
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.data, text.length);
     struct reader reader = {.path = out->path, .arena = arena, .err = err};
-    bool ok = parse(&out->workloads, &reader, &parser);
+    bool ok = parse(&out->workloads, &reader, &parser, text);
     yaml_parser_delete(&parser);
     return ok;
 }

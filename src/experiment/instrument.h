@@ -23,6 +23,8 @@ struct instrument {
     /* Optional. Announces a run that measure will be asked for, after those already announced and
      * with nothing in between, so that it may start early. False if that is of no use. */
     bool (*foresee)(void *state, size_t variant, struct run_id id);
+    /* With foresee: whether an announced run may have started, and so must still be asked for. */
+    bool (*is_ahead)(void *state);
     /* Runs the variant up to most_runs more times, untimed, to find where its wall time goes. */
     bool (*classify)(void *state, size_t variant, size_t most_runs, struct split *split,
                      struct error *err);

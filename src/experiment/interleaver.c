@@ -185,14 +185,16 @@ static size_t count_rounds_ahead(const struct session *session)
     size_t rounds = session->rounds;
     if (!session->instrument->foresee || !rounds || session->switching)
         return 1;
-    size_t ahead = (size_t)fmin(MOST_ROUNDS_AHEAD, ahead_s * (double)rounds / session->elapsed_s);
+    double span_s =
+        sampling->budget_given ? fmin(ahead_s, sampling->budget_s - session->elapsed_s) : ahead_s;
+    size_t ahead = (size_t)fmin(MOST_ROUNDS_AHEAD, span_s * (double)rounds / session->elapsed_s);
     if (sampling->runs)
         return MAX(1, MIN(ahead, sampling->runs - rounds));
     return MAX(1, MIN(MIN(ahead, rounds / 8), sampling->max_runs - rounds));
 }
 
-static bool run_rounds(struct session *session, size_t rounds, size_t *orders,
-                       struct random *random, struct error *err)
+static void draw_orders(struct session *session, size_t *orders, size_t rounds,
+                        struct random *random)
 {
     const struct instrument *instrument = session->instrument;
     size_t count = session->plan->variants.count;
@@ -206,24 +208,28 @@ static bool run_rounds(struct session *session, size_t rounds, size_t *orders,
             foreseen = instrument->foresee(instrument->state, order[i],
                                            (struct run_id){.index = session->rounds + round});
     }
-    for (size_t round = 0; round < rounds; round++)
-        if (!run_round(session, &orders[round * count], err))
-            return false;
-    return true;
 }
 
 static bool sample(struct session *session, enum stop_reason *reason, struct error *err)
 {
-    size_t *orders = arena_alloc(session->arena, session->plan->variants.count,
-                                 MOST_ROUNDS_AHEAD * sizeof(*orders));
+    const struct instrument *instrument = session->instrument;
+    size_t count = session->plan->variants.count;
+    size_t *orders = arena_alloc(session->arena, count, MOST_ROUNDS_AHEAD * sizeof(*orders));
     struct random random = {session->plan->sampling.seed};
     session->start_s = clock_seconds();
-    do {
+    for (size_t drawn = 0, next = 0;;) {
         show_progress(session);
-        if (!run_rounds(session, count_rounds_ahead(session), orders, &random, err))
+        if (next == drawn) {
+            drawn = count_rounds_ahead(session);
+            next = 0;
+            draw_orders(session, orders, drawn, &random);
+        }
+        if (!run_round(session, &orders[count * next++], err))
             return false;
-    } while (!should_stop(session, reason));
-    return true;
+        bool ahead = instrument->is_ahead && instrument->is_ahead(instrument->state);
+        if (!ahead && should_stop(session, reason))
+            return true;
+    }
 }
 
 static bool classify(struct session *session, struct split *split, struct error *err)

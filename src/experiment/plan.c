@@ -56,7 +56,7 @@ static bool make_plan(struct plan *plan, const struct workload *workload, struct
     plan->criteria.metric = metric ? metric : plan->metrics.items[0].name;
     plan->criteria.margin = workload_quantity(workload, KEY_MARGIN, 0.02);
     return metrics_require(&plan->metrics, plan->criteria.metric, err) ||
-           error_wrap(err, "--metric");
+           workload_blame(workload, KEY_METRIC, err);
 }
 
 bool plans_add(struct plans *plans, const struct workload *workload, struct observer *observer,
@@ -92,7 +92,12 @@ static bool adopt(struct plan *plan, struct condition condition, const struct st
     if (text_equal(condition.name, plan->workload.name))
         condition.name = NULL;
     *list_push(arena, &plan->criteria.conditions) = condition;
-    return condition_check(&condition, &plan->metrics, err);
+    if (condition_check(&condition, &plan->metrics, err))
+        return true;
+    enum workload_key key = condition.role == ROLE_GOAL ? KEY_GOAL : KEY_GUARD;
+    bool in_file =
+        strings_contain(&plan->workload.values[key], condition.text) && plan->workload.places[key];
+    return in_file && workload_blame(&plan->workload, key, err);
 }
 
 bool plans_settle(struct plans *plans, const struct conditions *further, struct arena *arena,

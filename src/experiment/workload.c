@@ -115,7 +115,7 @@ const struct key_info workload_keys[WORKLOAD_KEYS] = {
                    KEYS_DEFINITION, .check = NULL},
     [KEY_PREPARE] = {"prepare", "CMD", "run before each run; give it once, or for each command",
                      KEYS_DEFINITION, .repeats = true},
-    [KEY_CHECK] = {"check", "CMD", "run after each run; if it fails, the measurement is invalid",
+    [KEY_CHECK] = {"check", "CMD", "must pass after each run; give it once, or for each command",
                    KEYS_DEFINITION, .repeats = true, .check = check_filled},
     [KEY_CONCLUDE] = {"conclude", "CMD", "run after each run and its check; once, or for each",
                       KEYS_DEFINITION, .repeats = true},
@@ -210,6 +210,12 @@ bool workload_add(struct workload *workload, enum workload_key key, const char *
     return true;
 }
 
+bool workload_blame(const struct workload *workload, enum workload_key key, struct error *err)
+{
+    return workload->places[key] ? error_wrap(err, "%s", workload->places[key])
+                                 : error_wrap(err, "--%s", workload_keys[key].name);
+}
+
 const char *workload_value(const struct workload *workload, enum workload_key key)
 {
     return workload->values[key].count ? workload->values[key].items[0] : NULL;
@@ -268,13 +274,17 @@ static struct strings merge_conditions(const struct workload *workload, enum wor
 void workload_override(struct workload *workload, const struct workload *overrides,
                        struct arena *arena)
 {
-    /* The three counts of runs are one choice, and would otherwise contradict each other. */
+    /* The three counts of runs are one choice, as are the two ways to read a value. */
     if (overrides->values[KEY_RUNS].count || overrides->values[KEY_MIN_RUNS].count ||
         overrides->values[KEY_MAX_RUNS].count)
         workload->values[KEY_RUNS] = workload->values[KEY_MIN_RUNS] =
             workload->values[KEY_MAX_RUNS] = (struct strings){0};
+    if (overrides->values[KEY_READ].count || overrides->values[KEY_READ_FILE].count)
+        workload->values[KEY_READ] = workload->values[KEY_READ_FILE] = (struct strings){0};
     for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++) {
         const struct strings *values = &overrides->values[key];
+        if (values->count)
+            workload->places[key] = NULL;
         if (key == KEY_SET)
             workload->values[key] = merge_parameters(&workload->values[key], values, arena);
         else if (key == KEY_GOAL || key == KEY_GUARD)

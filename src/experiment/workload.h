@@ -67,6 +67,7 @@ struct workload {
     const char *name;      /* NULL for commands given straight to bench */
     const char *directory; /* where it runs; NULL for the current one */
     struct strings values[WORKLOAD_KEYS];
+    const char *places[WORKLOAD_KEYS]; /* FILE:LINE:COLUMN, for keys that came from a file */
 };
 
 struct workloads {
@@ -77,6 +78,9 @@ struct workloads {
 bool workload_find_key(enum workload_key *out, const char *name, struct error *err);
 bool workload_add(struct workload *workload, enum workload_key key, const char *value,
                   struct arena *arena, struct error *err);
+
+/* Puts where the key was given before the message. Returns false. */
+bool workload_blame(const struct workload *workload, enum workload_key key, struct error *err);
 
 /* The first value, or NULL. */
 const char *workload_value(const struct workload *workload, enum workload_key key);

@@ -138,7 +138,7 @@ static void add_string(struct builder *request, const char *string)
 }
 
 /* Adds the job to what is to be sent, unless that would then exceed limit bytes. */
-static bool add_job(struct builder *request, const struct job *job, bool queued, size_t limit)
+static bool add_job(struct builder *request, const struct job *job, size_t place, size_t limit)
 {
     struct runner_request header;
     size_t start = request->length;
@@ -158,7 +158,7 @@ static bool add_job(struct builder *request, const struct job *job, bool queued,
     header.string_bytes = (uint32_t)(request->length - start - sizeof(header));
     header.variable_count = (uint32_t)job->variables.count;
     header.output = job->output;
-    header.queued = queued;
+    header.queue_place = (uint32_t)place;
     header.no_aslr = job->no_aslr;
     header.pinned = job->cpus != NULL;
     if (job->cpus)
@@ -170,7 +170,7 @@ static bool add_job(struct builder *request, const struct job *job, bool queued,
 bool launcher_queue(struct launcher *launcher, const struct job *job)
 {
     if (launcher->queued == RUNNER_MOST_QUEUED ||
-        !add_job(&launcher->request, job, true, MOST_QUEUED_BYTES))
+        !add_job(&launcher->request, job, launcher->queued + 1, MOST_QUEUED_BYTES))
         return false;
     launcher->queued++;
     return true;
@@ -181,7 +181,7 @@ static bool send_job(struct launcher *launcher, const struct job *job, struct er
     struct builder *request = &launcher->request;
     if (launcher->queued) {
         launcher->queued--;
-    } else if (!add_job(request, job, false, RUNNER_MOST_BYTES)) {
+    } else if (!add_job(request, job, 0, RUNNER_MOST_BYTES)) {
         error_set(err, "the command is too long");
         return error_remedy(err, "Put it in a script.");
     }
@@ -277,6 +277,8 @@ bool launcher_run(struct launcher *launcher, const struct job *job, const struct
         return false;
     await_job(launcher, vigil, outcome);
     bool replied = outcome->end == JOB_FINISHED && receive_reply(launcher, &outcome->reply, err);
+    if (replied && outcome->reply.ends_queue)
+        launcher->queued = 0;
     if (replied && (double)outcome->reply.wall_ns / 1e9 > vigil->timeout_s)
         outcome->end = JOB_TIMED_OUT;
     if (outcome->end != JOB_FINISHED || outcome->reply.status != 0)

@@ -53,7 +53,7 @@ bool launcher_start(struct launcher *launcher, struct error *err);
 
 /* Lets a job start as soon as the one before it ends, which saves two wake-ups: a tenth of the time
  * of a very short command. launcher_run must then be called for each queued job in turn, without a
- * time-out, up to the first that fails. False if the queue is full. */
+ * time-out. A job that fails or is slow empties the queue. False if the queue is full. */
 bool launcher_queue(struct launcher *launcher, const struct job *job);
 
 /* False only if the job could not be started. A job that times out or is stopped is ended, along

@@ -1,0 +1,80 @@
+#include "case/changes.h"
+
+#include "base/file.h"
+#include "case/views.h"
+#include "experiment/config.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+bool changes_take_snapshot(struct snapshot *out, const struct baseline *baseline,
+                           const struct step *step, struct error *err)
+{
+    const struct checkout *checkout = step->ledger->checkout;
+    *out = (struct snapshot){0};
+    if (!baseline->snapshot.commit)
+        return true;
+    if (!snapshot_is_present(&baseline->snapshot, checkout, step->arena)) {
+        error_set(err,
+                  "the baseline's snapshot %.12s is missing from this clone: git does not push "
+                  "or fetch refs/perfcase/ by itself",
+                  baseline->snapshot.commit);
+        return error_remedy(err, "Bring it from the clone that opened the case: git fetch CLONE "
+                                 "'refs/perfcase/*:refs/perfcase/*'. Or open a new case here.");
+    }
+    observer_activity(step->observer, "taking a snapshot");
+    return snapshot_take(out, checkout, step->arena, err);
+}
+
+static void list_parameters(struct strings *out, const struct workload *workload,
+                            const struct strings *before, const struct strings *after,
+                            struct arena *arena)
+{
+    struct workload old = workload_with_parameters(workload, before, arena);
+    struct workload new = workload_with_parameters(workload, after, arena);
+    for (size_t i = 0; i < old.values[KEY_SET].count; i++) {
+        const char *was = old.values[KEY_SET].items[i], *is = new.values[KEY_SET].items[i];
+        const char *change = text_format(arena, "%s (was %s)", is, strchr(was, '=') + 1);
+        if (!text_equal(was, is) && !strings_contain(out, change))
+            strings_add(arena, out, change);
+    }
+}
+
+/* A result or a report saved into the checkout is no change to the code. */
+static bool is_own_output(const char *path)
+{
+    char start[128] = {0};
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool filled = read(fd, start, sizeof(start) - 1) > 0;
+    close(fd);
+    return filled && (text_starts_with(start, "## " RECORD_TITLE) ||
+                      (text_starts_with(start, "{\n  \"schema\": ") &&
+                       strstr(start, "\n  \"perfcase\": \"")));
+}
+
+bool changes_list(struct strings *out, const struct baseline *baseline,
+                  const struct verification *candidate, const struct step *step, struct error *err)
+{
+    const struct checkout *checkout = step->ledger->checkout;
+    struct strings paths = {0};
+    *out = paths;
+    list_each (workload, &ledger_opening(step->ledger)->workloads)
+        list_parameters(out, workload, &baseline->set, &candidate->set, step->arena);
+    if (baseline->snapshot.commit &&
+        !snapshot_changes(&paths, &baseline->snapshot, &candidate->snapshot, checkout, step->arena,
+                          err))
+        return false;
+    list_each (path, &paths) {
+        if (text_equal(*path, CONFIG_NAME) || text_ends_with(*path, "/" CONFIG_NAME))
+            observer_warn(step->observer,
+                          "%s has changed, to no effect: a case keeps the workload that it "
+                          "was opened with. Use --set, or open a new case.",
+                          *path);
+        else if (!is_own_output(path_join(step->arena, checkout->root, *path)))
+            strings_add(step->arena, out, *path);
+    }
+    return true;
+}
