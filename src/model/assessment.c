@@ -66,7 +66,8 @@ struct standing assessment_standing(const struct condition *condition,
         standing.ruling = judge_multiple(before->samples.items, after->samples.items,
                                          after->samples.count, claim);
     } else {
-        bool holds = claim.above ? 1 > claim.limit : 1 < claim.limit;
+        bool above = claim.above != (measure_median(before).estimate < 0);
+        bool holds = above ? 1 > claim.limit : 1 < claim.limit;
         standing.ruling = (struct ruling){.decision = holds ? DECISION_HOLDS : DECISION_FAILS,
                                           .value = {1, 1, 1}};
     }

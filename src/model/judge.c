@@ -147,6 +147,7 @@ struct trial {
     struct judge_rule rule;
     double margin, median, mean; /* on the axis of the changes */
     double sign_threshold, tail_threshold;
+    int bad_side;
 };
 
 /* Each of these gives the factor by which the pairs would have to grow for a finding to be made:
@@ -154,6 +155,9 @@ struct trial {
 
 static double growth_to_shift(const struct trial *trial, int side)
 {
+    /* Typical runs that got faster are no gain while rare slow ones outweigh them. */
+    if (side != trial->bad_side && trial->bad_side * trial->mean > trial->margin)
+        return INFINITY;
     struct evidence evidence = evidence_beyond(&trial->changes, 0, side);
     return side * trial->median > trial->margin
                ? evidence_growth_needed(&evidence, trial->sign_threshold)
@@ -235,10 +239,10 @@ static void report_tail(struct judgement *judgement, const struct trial *trial, 
     judgement->p = p_of(evidence_of_tail(trial, side));
 }
 
-/* Worse is tried first: typical runs that got faster do not excuse a tail that got slower. */
-static void judge_sequentially(struct judgement *judgement, const struct trial *trial, int bad_side,
+static void judge_sequentially(struct judgement *judgement, const struct trial *trial,
                                struct arena *arena)
 {
+    int bad_side = trial->bad_side;
     judgement->p = fmin(p_of(evidence_beyond(&trial->changes, 0, +1)),
                         p_of(evidence_beyond(&trial->changes, 0, -1)));
     const int sides[] = {bad_side, -bad_side};
@@ -259,14 +263,14 @@ static void judge_sequentially(struct judgement *judgement, const struct trial *
 }
 
 /* So few pairs can show a change, but never its absence. */
-static void judge_by_student(struct judgement *judgement, const struct trial *trial, int bad_side)
+static void judge_by_student(struct judgement *judgement, const struct trial *trial)
 {
     const struct series *changes = &trial->changes;
     struct student_test test = test_mean(changes->values, changes->count, trial->rule.comparisons);
     judgement->statistic = changes->axis == AXIS_LOG_RATIO ? STATISTIC_GEOMEAN : STATISTIC_MEAN;
     judgement->p = test.p;
     if ((test.low > 0 || test.high < 0) && fabs(test.mean) > trial->margin)
-        judgement->verdict = bad_side * test.mean > 0 ? VERDICT_WORSE : VERDICT_BETTER;
+        judgement->verdict = trial->bad_side * test.mean > 0 ? VERDICT_WORSE : VERDICT_BETTER;
 }
 
 struct judgement judge_pairs(const double *baseline, const double *candidate, size_t pairs,
@@ -278,6 +282,7 @@ struct judgement judge_pairs(const double *baseline, const double *candidate, si
         .candidate = candidate,
         .changes = series_of_changes(baseline, candidate, pairs, &arena),
         .rule = rule,
+        .bad_side = rule.higher_is_better ? -1 : +1,
         .sign_threshold = sign_threshold * (double)rule.comparisons,
         .tail_threshold = tail_threshold * (double)rule.comparisons,
     };
@@ -292,11 +297,11 @@ struct judgement judge_pairs(const double *baseline, const double *candidate, si
             report_interval(&trial.changes, series_interval(&trial.changes, rule.comparisons)),
         .pairs = pairs,
     };
-    int bad_side = rule.higher_is_better ? -1 : +1;
+
     if (judgement.method == METHOD_SEQUENTIAL)
-        judge_sequentially(&judgement, &trial, bad_side, &arena);
+        judge_sequentially(&judgement, &trial, &arena);
     else
-        judge_by_student(&judgement, &trial, bad_side);
+        judge_by_student(&judgement, &trial);
 
     if (judgement.verdict == VERDICT_UNCLEAR)
         judgement.more_runs = runs_to_settle(&trial);
@@ -358,10 +363,13 @@ struct ruling judge_multiple(const double *baseline, const double *candidate, si
 {
     struct arena arena = {0};
     struct series changes = series_of_changes(baseline, candidate, pairs, &arena);
-    claim.limit -= 1;
+    /* Changes are in units of the baseline's size: a rise lowers a negative one's multiple. */
+    double sign = judge_median(baseline, pairs).estimate < 0 ? -1 : 1;
+    claim.limit = sign * (claim.limit - 1);
     struct ruling ruling = rule_on(&changes, claim);
+    double ends[] = {1 + sign * ruling.value.low, 1 + sign * ruling.value.high};
     ruling.value =
-        (struct interval){1 + ruling.value.estimate, 1 + ruling.value.low, 1 + ruling.value.high};
+        (struct interval){1 + sign * ruling.value.estimate, ends[sign < 0], ends[sign > 0]};
     arena_release(&arena);
     return ruling;
 }

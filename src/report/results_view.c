@@ -3,6 +3,7 @@
 #include "report/phrase.h"
 #include "stats/summary.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -293,19 +294,46 @@ const char *view_sampling(const struct results_view *view, const struct sampling
     return builder_string(&out);
 }
 
+/* A verdict is about typical runs. A few very slow ones can move the total time without it. */
+static void add_caveat_of_mean(struct strings *caveats, const struct results_view *view,
+                               const struct comparison *comparison)
+{
+    const struct judgement *judgement = &comparison->judgement;
+    if (judgement->gate != DECISION_HOLDS || judgement->statistic != STATISTIC_MEDIAN)
+        return;
+    const struct benchmark *baseline = results_baseline(view->results, comparison->name),
+                           *candidate =
+                               results_find(view->results, comparison->name, comparison->candidate);
+    const struct measure *before = baseline ? benchmark_find(baseline, comparison->metric) : NULL,
+                         *after = candidate ? benchmark_find(candidate, comparison->metric) : NULL;
+    if (!before || !after)
+        return;
+    double mean = values_mean(before->samples.items, before->samples.count);
+    double change = (values_mean(after->samples.items, after->samples.count) - mean) / fabs(mean);
+    if (isfinite(change) &&
+        (after->metric.higher_is_better ? -change : change) > fmax(0.1, comparison->margin))
+        strings_add(view->report->arena, caveats,
+                    text_format(view->report->arena,
+                                "The mean of '%s' moved by %+.0f%%, through a few outlying runs "
+                                "that may or may not be noise.",
+                                comparison->candidate, 100 * change));
+}
+
 struct strings view_caveats(const struct results_view *view, const struct sampling_record *workload)
 {
     struct arena *arena = view->report->arena;
     bool compared = false, by_student = false;
+    struct strings caveats = {0};
     list_each (comparison, &view->results->comparisons) {
         bool counts = comparison->judged && text_equal(comparison->name, workload->name);
         compared |= counts;
+        if (counts)
+            add_caveat_of_mean(&caveats, view, comparison);
         by_student |= counts && comparison->judgement.method == METHOD_STUDENT;
     }
     list_each (standing, &view->results->standings)
         by_student |=
             text_equal(standing->name, workload->name) && standing->ruling.method == METHOD_STUDENT;
-    struct strings caveats = {0};
     if (by_student || (workload->rounds > 2 && workload->rounds < judge_fewest_pairs(1)))
         strings_add(arena, &caveats,
                     "Too few runs for the sequential rule: this is a t interval, which assumes "

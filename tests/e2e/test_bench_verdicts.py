@@ -149,3 +149,9 @@ def test_wrong_usage_outranks_an_invalid_measurement(here):
 @pytest.mark.parametrize("flags", [["--gate"], ["--goal", "value<0.5x"]])
 def test_a_gate_that_nothing_could_fail_is_refused(here, flags):
     assert "one variant" in judge(here, *flags, "echo 1", expect=2)["message"]
+
+
+def test_outliers_that_move_the_mean_are_mentioned_beside_a_pass(here):
+    spiky = "echo $((HYPERFINE_ITERATION == 5 ? 2000 : 50))"
+    shown = here.run("bench", "--read", "--runs", 20, "echo 100", spiky).out
+    assert "better" in shown and "moved by +48%" in " ".join(shown.split())

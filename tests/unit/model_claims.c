@@ -125,6 +125,22 @@ TEST(a_goal_that_is_only_just_missed_seldom_holds)
     arena_release(&arena);
 }
 
+TEST(a_multiple_of_a_negative_baseline_keeps_its_sign)
+{
+    double before[9], after[9];
+    for (size_t i = 0; i < 9; i++) {
+        before[i] = -10;
+        after[i] = -ramp[i];
+    }
+    /* About -15 is below 0.5 times -10, and above 2 times -10. */
+    struct ruling ruling = judge_multiple(before, after, 9, (struct claim){0.5, false, 1});
+    assert_int_equal(ruling.decision, DECISION_HOLDS);
+    assert_close(ruling.value.estimate, 1.5, 1e-12);
+    assert_close(ruling.value.low, 1.1, 1e-12);
+    assert_int_equal(judge_multiple(before, after, 9, (struct claim){2, false, 1}).decision,
+                     DECISION_FAILS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +153,7 @@ int main(void)
         cmocka_unit_test(one_sample_decides_nothing),
         cmocka_unit_test(the_runs_asked_for_settle_a_claim_if_they_are_alike),
         cmocka_unit_test(a_goal_that_is_only_just_missed_seldom_holds),
+        cmocka_unit_test(a_multiple_of_a_negative_baseline_keeps_its_sign),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

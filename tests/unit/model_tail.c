@@ -75,6 +75,13 @@ TEST(a_tail_that_is_seen_but_not_proven_holds_the_gate_open)
     assert_int_equal(found.gate, DECISION_UNCLEAR);
 }
 
+TEST(faster_typical_runs_are_no_gain_while_slow_ones_outweigh_them)
+{
+    double flat[20], spiky[20];
+    fill(flat, spiky, 20, 0.95);
+    assert_int_equal(judge_pairs(flat, spiky, 20, usual_rule).verdict, VERDICT_UNCLEAR);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +90,7 @@ int main(void)
         cmocka_unit_test(a_tail_verdict_reports_the_change_in_the_mean),
         cmocka_unit_test(faster_typical_runs_do_not_excuse_a_slower_tail),
         cmocka_unit_test(a_tail_that_is_seen_but_not_proven_holds_the_gate_open),
+        cmocka_unit_test(faster_typical_runs_are_no_gain_while_slow_ones_outweigh_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
