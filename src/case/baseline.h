@@ -1,6 +1,6 @@
 /* What a case compares with, and the plans that run it.
  *
- * That is the code at the opening, until a change is kept and a new prediction is made on top of
+ * That is the code at the opening, until a change is kept and another is made on top of
  * it. Then it is the kept code, or the next change would get the credit for that one. */
 #pragma once
 
@@ -21,8 +21,8 @@ struct baseline {
 struct baseline baseline_at(const struct ledger *ledger, size_t number);
 /* The one that the newest prediction named. */
 struct baseline baseline_current(const struct ledger *ledger);
-/* The one for a new prediction: the newest kept change, unless the working tree is back at an
- * earlier state. */
+/* The one for a new prediction, or a run without one: the newest kept change, unless the working
+ * tree is back at an earlier state. */
 bool baseline_choose(struct baseline *out, const struct step *step, struct error *err);
 
 /* One plan for each workload, with the baseline as its only variant. flags may be NULL. */

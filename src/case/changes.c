@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "case/views.h"
 #include "experiment/config.h"
+#include "format/format.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -44,13 +45,15 @@ static void list_parameters(struct strings *out, const struct workload *workload
 /* A result or a report saved into the checkout is no change to the code. */
 static bool is_own_output(const char *path)
 {
-    char start[128] = {0};
+    char start[128] = {0}, end[128];
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
     if (fd < 0)
         return false;
     bool filled = read(fd, start, sizeof(start) - 1) > 0;
+    file_read_tail(fd, end, sizeof(end));
     close(fd);
     return filled && (text_starts_with(start, "## " RECORD_TITLE) ||
+                      text_ends_with(end, MARKDOWN_SIGNATURE) ||
                       (text_starts_with(start, "{\n  \"schema\": ") &&
                        strstr(start, "\n  \"perfcase\": \"")));
 }

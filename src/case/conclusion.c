@@ -12,8 +12,16 @@ static enum decision kill_standing(const struct results *results)
     return decision;
 }
 
-/* An absolute limit can be met because the machine is faster today. The baseline, which ran beside
- * the candidate, shows whether the change was needed for it. */
+static bool moved(const struct comparison *comparison, bool upwards)
+{
+    return comparison &&
+           (comparison->judgement.verdict == VERDICT_BETTER ||
+            comparison->judgement.verdict == VERDICT_WORSE) &&
+           (comparison->judgement.change.estimate > 0) == upwards;
+}
+
+/* A loose limit can be met by any code, and an absolute one because the machine is faster today.
+ * The baseline, which ran beside the candidate, shows whether the change was needed for it. */
 static bool change_made_the_difference(const struct results *results, const struct plans *plans)
 {
     list_each (plan, plans) {
@@ -23,12 +31,10 @@ static bool change_made_the_difference(const struct results *results, const stru
                 continue;
             const struct comparison *comparison =
                 results_comparison(results, plan->name, CANDIDATE, condition->metric);
-            enum verdict verdict = comparison ? comparison->judgement.verdict : VERDICT_UNCLEAR;
+
             struct standing before =
                 assessment_standing(condition, baseline, baseline, plan->criteria.comparisons);
-            if (condition->limit.unit == UNIT_MULTIPLE ||
-                before.ruling.decision == DECISION_FAILS || verdict == VERDICT_BETTER ||
-                verdict == VERDICT_WORSE)
+            if (before.ruling.decision == DECISION_FAILS || moved(comparison, condition->above))
                 return true;
         }
     }
@@ -88,7 +94,29 @@ static void advise_on_gain(struct verification *verification, bool has_goal, enu
                "The change helps: keep it. Whether the goal is met is unclear.");
 }
 
-static void choose_advice(struct verification *verification)
+/* A guard that the baseline fails too is not the change's doing, unless it went further wrong. */
+static bool change_breaks_guard(const struct results *results, const struct plans *plans)
+{
+    list_each (plan, plans) {
+        const struct benchmark *baseline = results_baseline(results, plan->name),
+                               *candidate = results_find(results, plan->name, CANDIDATE);
+        list_each (guard, &plan->criteria.conditions) {
+            size_t count = plan->criteria.comparisons;
+            if (guard->role != ROLE_GUARD || !candidate ||
+                assessment_standing(guard, baseline, candidate, count).ruling.decision !=
+                    DECISION_FAILS)
+                continue;
+            if (assessment_standing(guard, baseline, baseline, count).ruling.decision !=
+                    DECISION_FAILS ||
+                moved(results_comparison(results, plan->name, CANDIDATE, guard->metric),
+                      !guard->above))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void choose_advice(struct verification *verification, const struct plans *plans)
 {
     const struct results *results = &verification->results;
     bool has_goal = results_have_role(results, ROLE_GOAL);
@@ -104,12 +132,15 @@ static void choose_advice(struct verification *verification)
         advise(verification, ADVICE_CONTINUE, "Make the change, and verify again.");
     else if (gate == DECISION_FAILS)
         advise(verification, ADVICE_REVERT, "The change makes it worse: revert it.");
-    else if (guards == DECISION_FAILS)
+    else if (guards == DECISION_FAILS && change_breaks_guard(results, plans))
         advise(verification, ADVICE_REVERT, "The change breaks a guard: revert it.");
     else if (harmless && has_goal && goal == DECISION_HOLDS)
         advise(verification, ADVICE_STOP,
                helps ? "Goal met: keep the change and stop."
                      : "Goal met, though not shown to be by this change: stop.");
+    else if (guards == DECISION_FAILS && gate == DECISION_HOLDS && helps)
+        advise(verification, ADVICE_KEEP,
+               "The change helps: keep it. A guard fails, as it did before the change.");
     else if (harmless && helps)
         advise_on_gain(verification, has_goal, goal);
     else if (!helps && !count_verdicts(results, VERDICT_UNCLEAR))
@@ -121,8 +152,45 @@ static void choose_advice(struct verification *verification)
                "Not decided: continue, with more runs or a quieter machine.");
 }
 
-void conclusion_draw(struct verification *verification, const struct plans *plans)
+bool conclusion_sees_difference(const struct results *results)
 {
+    return count_verdicts(results, VERDICT_BETTER) || count_verdicts(results, VERDICT_WORSE);
+}
+
+/* Under --ignore-failure, a candidate may be quick because it gives up where the baseline works. */
+static bool fails_in_new_way(const struct results *results)
+{
+    list_each (candidate, &results->benchmarks) {
+        bool usual[256] = {[0] = true};
+        list_each (code, &results_baseline(results, candidate->name)->exit_codes)
+            usual[(unsigned char)*code] = true;
+        list_each (code, &candidate->exit_codes)
+            if (text_equal(candidate->variant, CANDIDATE) && !usual[(unsigned char)*code])
+                return true;
+    }
+    return false;
+}
+
+static void withhold(struct verification *verification, const char *reason, const char *explanation)
+{
+    verification->hypothesis = DECISION_UNCLEAR;
+    verification->reason = reason;
+    advise(verification, ADVICE_CONTINUE, explanation);
+}
+
+void conclusion_draw(struct verification *verification, const struct plans *plans,
+                     bool may_share_code)
+{
+    const struct results *results = &verification->results;
     judge_hypothesis(verification, plans);
-    choose_advice(verification);
+    choose_advice(verification, plans);
+    if (results_interrupted(results) || !verification->changed.count)
+        return;
+    if (fails_in_new_way(results))
+        withhold(verification, "the candidate exits with a status that the baseline never had",
+                 "Find out why the candidate fails before you trust its time.");
+    else if (may_share_code && !conclusion_sees_difference(results) &&
+             verification->hypothesis != DECISION_HOLDS)
+        withhold(verification, "both variants may have run the same code",
+                 "No difference was seen: see to the warning, and verify again.");
 }

@@ -12,7 +12,9 @@ const char *const entry_names[ENTRY_KINDS] = {"open", "predict", "verify", "inva
 enum decision verification_gate(const struct verification *verification)
 {
     const struct results *results = &verification->results;
-    enum decision decision = verification->number ? verification->hypothesis : DECISION_HOLDS;
+    /* An exploratory run has a reason only where its result cannot be trusted. */
+    enum decision decision =
+        verification->number || verification->reason ? verification->hypothesis : DECISION_HOLDS;
     decision = decision_combine(decision, results_gate(results));
     decision = decision_combine(decision, results_standing(results, ROLE_GOAL));
     return decision_combine(decision, results_standing(results, ROLE_GUARD));

@@ -55,7 +55,7 @@ static bool measure_baseline(struct opening *opening, struct plans *plans, struc
     for (size_t i = 0; i < plans->count; i++)
         *list_push(step->arena, &opening->splits) = (struct split){0};
     observer_activity(step->observer, "taking a snapshot");
-    struct trees trees = {checkout, &opening->snapshot, inputs};
+    struct trees trees = {checkout, &opening->snapshot, .inputs = inputs};
     return snapshot_take(&opening->snapshot, checkout, step->arena, err) &&
            inputs_freeze(inputs, checkout, step->arena, err) &&
            trees_run(&opening->results, opening->splits.items, plans, &trees, step->observer,

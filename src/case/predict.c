@@ -67,6 +67,11 @@ bool step_predict(struct entry *out, const struct step *step, struct prediction 
         return false;
     warn_if_already_true(&plans, &baseline, step);
     prediction.baseline = baseline.number;
+    if (baseline.number > 1 && !ledger->entries.items[baseline.number - 1].verification.number)
+        observer_warn(step->observer,
+                      "The change of step %zu is now part of the baseline. If this prediction is "
+                      "about that change, verify before you edit anything else.",
+                      baseline.number);
 
     const struct entry *last = ledger_last(ledger, ENTRY_PREDICT);
     const struct prediction *open = ledger_open_prediction(ledger);

@@ -37,10 +37,11 @@ static bool find_candidate(struct verification *verification, struct baseline *b
     if (!changes_take_snapshot(&verification->snapshot, baseline, step, err) ||
         !changes_list(&verification->changed, baseline, verification, step, err))
         return false;
-    /* A change that was tried first and predicted afterwards is still the change to test. */
+    /* A kept change that is verified again, or was tried first and predicted afterwards, is still
+     * the change to test. */
     const struct entry *source = &step->ledger->entries.items[baseline->number - 1];
     if (!verification->changed.count && source->kind == ENTRY_VERIFY &&
-        !source->verification.number) {
+        (!source->verification.number || !verification->number)) {
         *baseline = baseline_at(step->ledger, source->verification.baseline);
         if (!changes_list(&verification->changed, baseline, verification, step, err))
             return false;
@@ -127,29 +128,46 @@ static void warn_of_changes(const struct strings *changed, struct observer *obse
                       changed->count);
 }
 
-static void warn_of_drift(const struct plans *plans, const struct baseline *baseline,
+static bool warn_if_moved(const struct benchmark *first, const struct benchmark *again,
+                          const char *metric, const char *reading, const struct step *step)
+{
+    const struct measure *old = first ? benchmark_find(first, metric) : NULL;
+    const struct measure *new = again ? benchmark_find(again, metric) : NULL;
+    if (!old || !new)
+        return false;
+    struct interval then = measure_median(old), now = measure_median(new);
+    bool moved = (now.low > then.high || now.high < then.low) &&
+                 fabs(log(now.estimate / then.estimate)) > log(notable_drift);
+    if (moved)
+        observer_warn(step->observer,
+                      "The baseline's %s is now %s, and was %s when first measured. %s", metric,
+                      unit_format(step->arena, now.estimate, old->metric.unit),
+                      unit_format(step->arena, then.estimate, old->metric.unit), reading);
+    return moved;
+}
+
+/* Whether a baseline moved along with its candidate, as when their hooks share something. */
+static bool warn_of_drift(const struct plans *plans, const struct baseline *baseline,
                           const struct results *results, const struct step *step)
 {
+    bool suspect = false;
     list_each (plan, plans) {
         const struct benchmark *first =
             results_find(baseline->results, plan->name, baseline->variant);
         const struct benchmark *again = results_baseline(results, plan->name);
-        list_each (condition, &plan->criteria.conditions) {
-            const struct measure *old = first ? benchmark_find(first, condition->metric) : NULL;
-            const struct measure *new = again ? benchmark_find(again, condition->metric) : NULL;
-            if (!old || !new || condition->limit.unit == UNIT_MULTIPLE)
-                continue;
-            struct interval then = measure_median(old), now = measure_median(new);
-            if ((now.low > then.high || now.high < then.low) &&
-                fabs(log(now.estimate / then.estimate)) > log(notable_drift))
-                observer_warn(step->observer,
-                              "The baseline's %s is now %s, and was %s when first measured. The "
-                              "comparison is safe from such drift, but absolute limits are not.",
-                              condition->metric,
-                              unit_format(step->arena, now.estimate, old->metric.unit),
-                              unit_format(step->arena, then.estimate, old->metric.unit));
-        }
+        list_each (condition, &plan->criteria.conditions)
+            if (condition->limit.unit != UNIT_MULTIPLE)
+                warn_if_moved(
+                    first, again, condition->metric,
+                    "The comparison is safe from such drift, but absolute limits are not.", step);
+        const char *const *hooks = plan->variants.items[0].text;
+        if ((hooks[KEY_BUILD] || hooks[KEY_SETUP]) && !conclusion_sees_difference(results))
+            suspect |= warn_if_moved(first, again, plan->criteria.metric,
+                                     "If build or setup acts outside the tree, both variants run "
+                                     "the same code: do that in --prepare.",
+                                     step);
     }
+    return suspect;
 }
 
 static bool is_same_candidate(const struct verification *first, const struct verification *second)
@@ -201,7 +219,8 @@ bool step_verify(struct entry *out, const struct step *step, const struct worklo
     struct plans plans;
     struct inputs inputs;
     struct baseline baseline = baseline_current(ledger);
-    if (!make_plans(&plans, &baseline, verification, step, flags, err) ||
+    if ((!ledger_open_prediction(ledger) && !baseline_choose(&baseline, step, err)) ||
+        !make_plans(&plans, &baseline, verification, step, flags, err) ||
         !inputs_list(&inputs, &opening->workloads, &checkout, arena, err) ||
         !inputs_recall(&inputs, opening->inputs_id, &checkout, step->observer, arena, err))
         return false;
@@ -209,13 +228,13 @@ bool step_verify(struct entry *out, const struct step *step, const struct worklo
 
     const struct snapshot snapshots[] = {baseline.snapshot, verification->snapshot,
                                          opening->snapshot};
-    struct trees trees = {&checkout, snapshots, &inputs};
+    struct trees trees = {&checkout, snapshots, .inputs = &inputs};
     if (!trees_run(&verification->results, NULL, &plans, &trees, step->observer, arena, err))
         return record_failure(verification, step, err);
-    warn_of_drift(&plans, &baseline, &verification->results, step);
+    bool moved = warn_of_drift(&plans, &baseline, &verification->results, step);
     verification->results.warnings = step->observer->warnings;
     verification->after_the_fact = was_measured_before_prediction(verification, ledger);
-    conclusion_draw(verification, &plans);
+    conclusion_draw(verification, &plans, moved || trees.may_share_code);
     return snapshot_pin(&verification->snapshot, &checkout, ledger->name, arena, err) &&
            ledger_append(ledger, out, arena, err);
 }

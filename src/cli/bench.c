@@ -18,6 +18,7 @@ static const struct option options[] = {
     {"parameter-scan", 'P', "NAME MIN MAX", .help = "a variant for each number from MIN to MAX"},
     {"parameter-step-size", 'D', "STEP", .help = "the step of that scan (1)"},
     {"no-shell", 'N', .help = "the same as --shell none"},
+    {"min-benchmarking-time", 0, "SECONDS", .help = "the same as --min-time"},
     {"show-output", .help = "the same as --output inherit"},
     {"style", 0, "STYLE", .help = STYLES},
     {"sort", 0, "ORDER", .help = ORDERS},
@@ -46,6 +47,8 @@ static bool translate(struct workload *flags, const struct given *given, const c
     const char *name = given->option->name, *const *values = given->values;
     if (text_equal(name, "no-shell"))
         return workload_add(flags, KEY_SHELL, "none", arena, err) || error_wrap(err, "--shell");
+    if (text_equal(name, "min-benchmarking-time"))
+        return workload_add(flags, KEY_MIN_TIME, text_format(arena, "%ss", values[0]), arena, err);
     if (text_equal(name, "show-output"))
         return (!flags->values[KEY_OUTPUT].count ||
                 error_set(err, "it cannot be combined with --output")) &&

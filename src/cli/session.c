@@ -175,6 +175,8 @@ static bool save(struct session *session, const struct destination *destination,
     if (!file_draft_open(&draft, destination->path, session->arena, &session->err))
         return false;
     destination->format->write(draft.stream, outcome);
+    if (destination->format == &markdown_format)
+        fputs("\n" MARKDOWN_SIGNATURE "\n", draft.stream);
     return file_draft_commit(&draft, &session->err);
 }
 

@@ -24,6 +24,7 @@ struct command {
     /* Two runners, so that a run can be killed with all that it started while a server from setup
      * lives on for cleanup to stop. */
     struct launcher runs, setups;
+    bool *built; /* for each variant */
     bool ignored[256];
     double timeout_s;
     unsigned tolerated_interruptions;
@@ -263,9 +264,15 @@ static bool classify(void *state, size_t variant, size_t most_runs, struct split
     return ok;
 }
 
+/* A build in a tree of its own lasts, unless a cleanup may have undone it. */
 static bool set_up(void *state, size_t variant, struct error *err)
 {
-    return run_hook(state, variant, KEY_BUILD, err) && run_hook(state, variant, KEY_SETUP, err);
+    struct command *command = state;
+    const struct variant *details = &command->plan->variants.items[variant];
+    if (!command->built[variant] && !run_hook(command, variant, KEY_BUILD, err))
+        return false;
+    command->built[variant] = details->tree && !details->text[KEY_CLEANUP];
+    return run_hook(command, variant, KEY_SETUP, err);
 }
 
 static bool clean_up(void *state, size_t variant, struct error *err)
@@ -289,6 +296,7 @@ bool command_open(struct instrument *out, const struct plan *plan, struct observ
         .plan = plan,
         .observer = observer,
         .arena = arena,
+        .built = arena_alloc(arena, plan->variants.count, sizeof(bool)),
         .runs = idle,
         .setups = idle,
         .timeout_s = workload_quantity(&plan->workload, KEY_TIMEOUT, INFINITY),

@@ -89,7 +89,7 @@ static bool warm_up(struct session *session, struct error *err)
 {
     size_t runs = session->plan->sampling.warmup;
     for (size_t variant = 0; variant < session->plan->variants.count; variant++) {
-        if (!runs && !stage_is_vacant(&session->stage, variant))
+        if (!runs && !session->plan->setups_collide && !stage_is_vacant(&session->stage, variant))
             continue;
         observer_activity(session->observer, "setting up");
         if (!stage_ready(&session->stage, variant, err))

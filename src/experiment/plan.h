@@ -21,6 +21,7 @@ struct plan {
     struct sampling sampling;
     struct metrics metrics; /* all that its kind of workload knows, available here or not */
     struct criteria criteria;
+    bool setups_collide; /* they differ, and may act on something that the variants' trees share */
     bool keep_stdout_clean; /* what commands are allowed to show goes to stderr */
 };
 

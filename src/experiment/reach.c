@@ -18,11 +18,12 @@ struct search {
     const struct checkout *checkout;
     struct observer *observer;
     struct arena arena;
-    bool link_found;
+    bool found, link_found;
 };
 
 static void warn(struct search *search, const char *what, const char *remedy)
 {
+    search->found = true;
     observer_warn(search->observer,
                   "%s reaches back into the checkout, so both variants may run the same code. %s",
                   what, remedy);
@@ -155,7 +156,7 @@ static void check_link(const char *path, const struct stat *status, void *contex
          "Make it relative.");
 }
 
-void reach_warn(const struct variant *variant, const struct checkout *checkout,
+bool reach_warn(const struct variant *variant, const struct checkout *checkout,
                 struct observer *observer)
 {
     struct search search = {.variant = variant, .checkout = checkout, .observer = observer};
@@ -164,6 +165,7 @@ void reach_warn(const struct variant *variant, const struct checkout *checkout,
 
     folder_walk(variant->tree, check_link, &search);
     arena_release(&search.arena);
+    return search.found;
 }
 
 static bool was_written_outside(struct search *search, const char *path, struct timespec since)
@@ -177,7 +179,7 @@ static bool was_written_outside(struct search *search, const char *path, struct 
            S_ISREG(status.st_mode);
 }
 
-void reach_warn_of_shared_build(const struct variant *variant, struct timespec since,
+bool reach_warn_of_shared_build(const struct variant *variant, struct timespec since,
                                 struct observer *observer)
 {
     struct search search = {.variant = variant};
@@ -188,12 +190,15 @@ void reach_warn_of_shared_build(const struct variant *variant, struct timespec s
         bool is_program = word == words.items;
         bool built = **word == '/' && (words_mention(variant->text[KEY_BUILD], *word) ||
                                        words_mention(variant->text[KEY_SETUP], *word));
-        if ((is_program || built) &&
-            was_written_outside(&search, is_program ? find_program(&search, *word) : *word, since))
-            observer_warn(observer,
-                          "%s is made outside the scratch trees, so both variants may run the last "
-                          "build. Make it inside, at a relative path.",
-                          *word);
+        if (!(is_program || built) ||
+            !was_written_outside(&search, is_program ? find_program(&search, *word) : *word, since))
+            continue;
+        search.found = true;
+        observer_warn(observer,
+                      "%s is made outside the scratch trees, so both variants may run the last "
+                      "build. Make it inside, at a relative path.",
+                      *word);
     }
     arena_release(&search.arena);
+    return search.found;
 }

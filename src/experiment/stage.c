@@ -8,7 +8,8 @@ struct stage stage_make(const struct plan *plan, const struct instrument *instru
     stage.places = arena_alloc(arena, plan->variants.count, sizeof(*stage.places));
     for (size_t i = 0; i < plan->variants.count; i++) {
         size_t first = 0;
-        while (!text_equal(variants[first].directory, variants[i].directory))
+        while (!plan->setups_collide &&
+               !text_equal(variants[first].directory, variants[i].directory))
             first++;
         stage.places[i] = (struct stage_place){.folder = first, .occupant = SIZE_MAX};
     }
@@ -26,12 +27,12 @@ static bool name_variant(const struct stage *stage, size_t variant, struct error
     return error_wrap(err, "'%s'", stage->plan->variants.items[variant].label);
 }
 
-/* Each different cleanup runs once. */
+/* Each different cleanup runs once, and finds a setup to undo. */
 static bool clear_folder(struct stage *stage, size_t folder, struct error *err)
 {
     size_t count = stage->plan->variants.count;
     struct stage_place *places = stage->places;
-    bool ok = true;
+    bool ok = true, cleaned = false;
     for (size_t i = folder; i < count; i++) {
         if (places[i].folder != folder || !places[i].owes_cleanup)
             continue;
@@ -39,7 +40,12 @@ static bool clear_folder(struct stage *stage, size_t folder, struct error *err)
             if (places[j].folder == folder && have_same(stage, i, j, KEY_CLEANUP))
                 places[j].owes_cleanup = false;
         struct error later;
-        if (!stage->instrument->clean_up(stage->instrument->state, i, ok ? err : &later) && ok)
+        const struct instrument *instrument = stage->instrument;
+        if (cleaned && ok && stage->plan->variants.items[i].text[KEY_SETUP] &&
+            !instrument->set_up(instrument->state, i, err))
+            ok = name_variant(stage, i, err);
+        cleaned = true;
+        if (!instrument->clean_up(instrument->state, i, ok ? err : &later) && ok)
             ok = name_variant(stage, i, err);
     }
     places[folder].occupant = SIZE_MAX;
@@ -55,8 +61,10 @@ bool stage_ready(struct stage *stage, size_t variant, struct error *err)
 {
     size_t folder = stage->places[variant].folder, occupant = stage->places[folder].occupant;
     bool vacant = occupant == SIZE_MAX;
-    stage->switched = !vacant && !(have_same(stage, occupant, variant, KEY_BUILD) &&
-                                   have_same(stage, occupant, variant, KEY_SETUP));
+    stage->switched =
+        !vacant && occupant != variant &&
+        (stage->plan->setups_collide || !have_same(stage, occupant, variant, KEY_BUILD) ||
+         !have_same(stage, occupant, variant, KEY_SETUP));
     if (stage->switched && !clear_folder(stage, folder, err))
         return false;
     stage->places[variant].owes_cleanup = true;

@@ -2,7 +2,8 @@
  *
  * Variants that share a folder share its build products. Where their build and setup are the same
  * text, those run once. Where they differ, cleanup and setup run again at every switch: otherwise
- * every variant would measure what the last setup made. */
+ * every variant would measure what the last setup made. Variants whose setups collide are
+ * treated as sharing a folder, though each has a tree. */
 #pragma once
 
 #include "experiment/instrument.h"

@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/words.h"
 #include "experiment/experiment.h"
+#include "experiment/freshness.h"
 #include "experiment/missing.h"
 #include "experiment/reach.h"
 
 static bool plant(struct variant *variant, const struct snapshot *snapshot, const char *tree,
-                  const struct trees *trees, struct observer *observer, struct arena *arena,
+                  struct trees *trees, struct observer *observer, struct arena *arena,
                   struct error *err)
 {
     if (observer_interruptions(observer))
@@ -15,17 +17,53 @@ static bool plant(struct variant *variant, const struct snapshot *snapshot, cons
     variant->tree = tree;
     variant->directory =
         path_join(arena, tree, path_within(variant->directory, trees->checkout->root));
-    if (!snapshot_extract(snapshot, trees->checkout, tree, arena, err) ||
-        !inputs_copy_into(trees->inputs, tree, arena, err) || !folder_make(variant->directory, err))
+    bool extracted = snapshot_extract(snapshot, trees->checkout, tree, arena, err);
+    if (extracted)
+        freshness_stamp(tree, &trees->changed, trees->checkout);
+    if (!extracted || !inputs_copy_into(trees->inputs, tree, arena, err) ||
+        !folder_make(variant->directory, err))
         return error_wrap(err, "cannot make the tree of '%s'", variant->label);
-    reach_warn(variant, trees->checkout, observer);
+    trees->may_share_code |= reach_warn(variant, trees->checkout, observer);
     return true;
 }
 
-static bool plant_all(struct plans *plans, const char *folder, const struct trees *trees,
+static bool list_changes(struct trees *trees, size_t snapshots, struct arena *arena,
+                         struct error *err)
+{
+    for (size_t i = 1; i < snapshots; i++) {
+        struct strings paths;
+        if (!snapshot_changes(&paths, &trees->snapshots[0], &trees->snapshots[i], trees->checkout,
+                              arena, err))
+            return false;
+        list_each (path, &paths)
+            strings_add(arena, &trees->changed, *path);
+    }
+    return true;
+}
+
+/* A setup may load a database or deploy a service, of which there is one for all the trees. */
+static bool setups_differ(const struct plan *plan, const struct trees *trees, struct arena *arena)
+{
+    const struct variant *first = plan->variants.items;
+    list_each (variant, &plan->variants)
+        if (!text_equal(variant->text[KEY_SETUP], first->text[KEY_SETUP]))
+            return true;
+    struct strings words = words_scan(arena, first->text[KEY_SETUP] ? first->text[KEY_SETUP] : "");
+    list_each (word, &words) {
+        const char *path = path_normalise(arena, path_join(arena, first->directory, *word));
+        path = path ? path_within(path, first->tree) : NULL;
+        if (path && strings_contain(&trees->changed, path))
+            return true;
+    }
+    return false;
+}
+
+static bool plant_all(struct plans *plans, const char *folder, struct trees *trees,
                       struct observer *observer, struct arena *arena, struct error *err)
 {
     observer_activity(observer, "making scratch trees");
+    if (!list_changes(trees, plans->items[0].variants.count, arena, err))
+        return false;
     size_t planted = 0;
     list_each (plan, plans) {
         for (size_t i = 0; i < plan->variants.count; i++) {
@@ -35,20 +73,24 @@ static bool plant_all(struct plans *plans, const char *folder, const struct tree
                        err))
                 return false;
         }
+        plan->setups_collide = setups_differ(plan, trees, arena);
     }
     return true;
 }
 
 static bool run_planted(struct results *out, struct split *splits, const struct plans *plans,
-                        const struct trees *trees, struct observer *observer, struct arena *arena,
+                        struct trees *trees, struct observer *observer, struct arena *arena,
                         struct error *err)
 {
     struct timespec start;
     clock_gettime(CLOCK_REALTIME_COARSE, &start); /* the clock that stamps files */
     if (experiment_run(out, splits, plans, observer, arena, err)) {
-        list_each (plan, plans)
+        list_each (plan, plans) {
             list_each (variant, &plan->variants)
-                reach_warn_of_shared_build(variant, start, observer);
+                trees->may_share_code |= reach_warn_of_shared_build(variant, start, observer);
+            trees->may_share_code |=
+                freshness_warn_of_same_program(&plan->variants, &trees->changed, observer);
+        }
         out->warnings = observer->warnings;
         return true;
     }
@@ -60,9 +102,8 @@ static bool run_planted(struct results *out, struct split *splits, const struct 
     return false;
 }
 
-bool trees_run(struct results *out, struct split *splits, struct plans *plans,
-               const struct trees *trees, struct observer *observer, struct arena *arena,
-               struct error *err)
+bool trees_run(struct results *out, struct split *splits, struct plans *plans, struct trees *trees,
+               struct observer *observer, struct arena *arena, struct error *err)
 {
     if (!trees->checkout->in_git)
         return experiment_run(out, splits, plans, observer, arena, err);

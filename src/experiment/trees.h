@@ -10,9 +10,10 @@ struct trees {
     const struct checkout *checkout;
     const struct snapshot *snapshots; /* one for each place in a plan's variants */
     const struct inputs *inputs;
+    struct strings changed; /* filled in: the files in which the snapshots differ */
+    bool may_share_code;    /* filled in: a warning said that the variants may run the same code */
 };
 
 /* As experiment_run. Outside git the variants run in place. No tree outlives the call. */
-bool trees_run(struct results *out, struct split *splits, struct plans *plans,
-               const struct trees *trees, struct observer *observer, struct arena *arena,
-               struct error *err);
+bool trees_run(struct results *out, struct split *splits, struct plans *plans, struct trees *trees,
+               struct observer *observer, struct arena *arena, struct error *err);

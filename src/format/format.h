@@ -22,6 +22,9 @@ struct format {
     void (*write)(FILE *stream, const struct outcome *outcome);
 };
 
+/* Ends a Markdown file, so that a case knows it for no part of the code. Readers do not see it. */
+#define MARKDOWN_SIGNATURE "<!-- written by perfcase -->"
+
 extern const struct format json_format, markdown_format;
 extern const struct format hyperfine_json_format, hyperfine_csv_format, hyperfine_markdown_format,
     hyperfine_asciidoc_format, hyperfine_orgmode_format;

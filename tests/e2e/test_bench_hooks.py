@@ -105,3 +105,9 @@ def test_a_parameter_that_is_never_used_gets_a_warning(here):
                                   ["--set", "n=1,2,2", "--prepare", "true {n}", "true"]])
 def test_variants_that_look_alike_get_different_names(here, args):
     assert len({b["variant"] for b in here.ask("bench", "--runs", 1, *args)["benchmarks"]}) == 3
+
+
+def test_each_different_cleanup_finds_its_setup_done(here):
+    here.run("bench", "--runs", 2, "-L", "n", "1,2", "--setup", "mkdir made", "--cleanup", "rmdir made # {n}",
+             "true {n}")
+    assert not (here.path / "made").exists()

@@ -87,3 +87,16 @@ def test_one_damaged_case_does_not_hide_the_others(here):
     done = here.run("status", "--json", expect=2)
     assert [case["name"] for case in done.json["cases"]] == ["sound"]
     assert "slow/0001-open.json" in done.err
+
+
+def test_a_run_without_a_prediction_gets_no_credit_for_a_kept_change(repo):
+    keep(repo, 40)
+    assert values(verify(repo, expect=1)) == [100, 40]
+    second = verify_number(repo, 45, expect=1)
+    assert values(second) == [40, 45] and second["advice"] == "revert"
+
+
+def test_a_saved_markdown_file_is_no_change(repo):
+    open_number(repo)
+    repo.run("bench", "--runs", 2, "true", "--save", "other.md")
+    assert verify_number(repo, 10)["changed"] == ["number"]

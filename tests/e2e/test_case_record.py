@@ -139,7 +139,8 @@ def test_report_says_what_was_not_shown(repo):
 
 def test_report_is_saved_as_it_is_printed(here):
     open_number(here)
-    assert here.run("report", "--save", "slow.md").out == here.read("slow.md")
+    printed = here.run("report", "--save", "slow.md").out
+    assert here.read("slow.md") == printed + "\n<!-- written by perfcase -->\n"
 
 
 def test_hostile_text_stays_text(repo):

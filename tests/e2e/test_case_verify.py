@@ -213,3 +213,28 @@ def test_parameter_that_is_not_set_again_keeps_its_value(here):
 def test_json_keeps_stdout_to_itself(repo):
     open_number(repo, "--build", "echo noise", "--setup", "echo noise", "--check", "echo noise")
     assert verify_number(repo, 10)["kind"] == "verification"
+
+
+def test_a_prediction_that_unchanged_code_meets_is_not_supported(repo):
+    open_number(repo)
+    predict(repo, "value<1.5x", "value>2x")
+    repo.write("notes", "nothing that runs\n")
+    document = verify(repo, expect=3)
+    assert document["hypothesis"] == "unclear" and "baseline meets" in document["reason"]
+
+
+def test_a_guard_that_failed_before_is_not_blamed_on_the_change(repo):
+    open_number(repo, "--guard", "value<5")
+    document = verify_number(repo, 10, expect=1)
+    assert document["advice"] == "keep" and "as it did before" in document["explanation"]
+
+
+@pytest.mark.parametrize("predicted", [True, False])
+def test_a_candidate_that_newly_fails_is_not_trusted(repo, predicted):
+    repo.write("status", "0\n")
+    open_number(repo, "--ignore-failure", run="cat number; exit $(cat status)")
+    if predicted:
+        predict(repo)
+    repo.write("status", "1\n")
+    document = verify_number(repo, 10, expect=3)
+    assert document["advice"] == "continue" and "exits with a status" in document["reason"]

@@ -133,7 +133,7 @@ def test_kill_9_at_any_moment_leaves_a_ledger_that_opens(repo, arguments, kill):
     for _ in range(10):
         kill_after(repo, moments.uniform(0, span), arguments, kill)
         assert set(steps(repo)) == {"open", arguments[0]}
-    assert verify_number(repo, 20)["advice"] == "keep"
+    assert verify_number(repo, 5)["advice"] == "keep"
     after = contents(repo.path / ".perfcase")
     assert before.items() < after.items() and len(after) == len(steps(repo))
     assert not leftovers(repo)

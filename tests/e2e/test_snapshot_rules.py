@@ -175,5 +175,5 @@ def test_inside_git_a_parameter_is_a_change_like_a_file(repo):
     open_number(repo, "--set", "n=0", run="expr $(cat number) - {n}")
     alone = verify(repo, "--set", "n=50")
     assert values(alone) == [100, 50] and not warned(alone, "more than one")
-    both = verify_number(repo, 60, "--set", "n=50")
-    assert values(both) == [100, 10] and warned(both, "more than one")
+    both = verify_number(repo, 70, "--set", "n=60")
+    assert values(both) == [50, 10] and warned(both, "more than one")
