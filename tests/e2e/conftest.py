@@ -1,6 +1,7 @@
 """What the end-to-end tests share. They drive the program that PERFCASE names, as a user would."""
 import json
 import os
+import signal
 import subprocess
 import time
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PERFCASE = Path(os.environ.get("PERFCASE", ROOT / "build/bin/perfcase")).resolve()
 SANITIZER_EXIT = 99
+
+# Under nohup, or in the background of a shell, these are ignored, and perfcase would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @dataclass

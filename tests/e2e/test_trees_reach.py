@@ -14,13 +14,13 @@ def on_path(repo, folder):
 def test_command_that_reaches_back_into_the_checkout_warns_everywhere(repo):
     repo.write("number", "100\n")
     assert REACH in repo.run("open", "slow", "--read", *QUICK, f"cat {repo.path}/number").err
-    assert warned(verify_number(repo, 10), REACH)
+    assert warned(verify_number(repo, 10, expect=3), REACH)
     assert REACH in repo.run("report").out
 
 
 def test_warning_is_given_once_for_both_variants(repo):
     open_number(repo, run=f"cat {repo.path}/number")
-    assert sum(REACH in warning for warning in verify_number(repo, 10)["warnings"]) == 1
+    assert sum(REACH in warning for warning in verify_number(repo, 10, expect=3)["warnings"]) == 1
 
 
 @pytest.mark.parametrize("flag", ["--build", "--setup", "--prepare", "--check"])
