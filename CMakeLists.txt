@@ -21,8 +21,12 @@ include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
 pkg_check_modules(YAML IMPORTED_TARGET yaml-0.1)
-if(NOT JANSSON_FOUND OR NOT YAML_FOUND)
-  message(FATAL_ERROR "jansson and libyaml are needed. `scripts/setup build` installs them.")
+pkg_check_modules(DWARF IMPORTED_TARGET libdw libelf)
+pkg_check_modules(ZLIB IMPORTED_TARGET zlib)
+find_library(IBERTY iberty)
+if(NOT JANSSON_FOUND OR NOT YAML_FOUND OR NOT DWARF_FOUND OR NOT ZLIB_FOUND OR NOT IBERTY)
+  message(FATAL_ERROR "jansson, libyaml, libdw, zlib and libiberty are needed. "
+                      "`scripts/setup build` installs them.")
 endif()
 
 # The build tree has the layout of an installed one, because perfcase finds its runner relative to
@@ -40,6 +44,15 @@ target_link_options(perfcase-runner PRIVATE $<$<BOOL:${HAVE_STATIC_LIBC}>:-stati
 
 add_executable(perfcase-spin runner/spin.c)
 set_target_properties(perfcase-spin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HELPER_FOLDER})
+
+# It is loaded into other people's programs: never sanitized, and bound at once, since a lazy
+# lookup could come in the middle of an allocation.
+add_library(perfcase-heap MODULE heap/hooks.c heap/live.c heap/writer.c src/stats/random.c)
+set_target_properties(perfcase-heap PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${HELPER_FOLDER} PREFIX ""
+                                               C_VISIBILITY_PRESET hidden)
+target_compile_options(perfcase-heap PRIVATE -O2 -fno-builtin -fasynchronous-unwind-tables)
+target_link_options(perfcase-heap PRIVATE -Wl,-z,now)
+target_link_libraries(perfcase-heap PRIVATE m ${CMAKE_DL_LIBS} pthread)
 
 add_library(perfcase_options INTERFACE)
 target_link_libraries(perfcase_options INTERFACE m)
@@ -60,20 +73,24 @@ endfunction()
 add_folder(stats)
 add_folder(base PkgConfig::JANSSON)
 add_folder(model perfcase_base perfcase_stats)
+add_folder(stack perfcase_base PkgConfig::DWARF PkgConfig::ZLIB ${IBERTY})
 add_folder(run perfcase_model)
+add_folder(profile perfcase_model perfcase_stack pthread)
 add_folder(report perfcase_model)
-add_folder(format perfcase_report)
-add_folder(experiment perfcase_format perfcase_run PkgConfig::YAML)
+add_folder(format perfcase_report PkgConfig::ZLIB)
+add_folder(experiment perfcase_format perfcase_run perfcase_profile PkgConfig::YAML)
 add_folder(case perfcase_experiment)
 
 file(GLOB sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(perfcase ${sources})
 target_link_libraries(perfcase PRIVATE perfcase_case)
 set_target_properties(perfcase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${COMMAND_FOLDER})
-add_dependencies(perfcase perfcase-runner perfcase-spin)
+add_dependencies(perfcase perfcase-runner perfcase-spin perfcase-heap)
+
+add_subdirectory(examples/lab)
 
 install(TARGETS perfcase DESTINATION ${COMMAND_FOLDER})
-install(TARGETS perfcase-runner perfcase-spin DESTINATION ${HELPER_FOLDER})
+install(TARGETS perfcase-runner perfcase-spin perfcase-heap DESTINATION ${HELPER_FOLDER})
 install(DIRECTORY docs DESTINATION share/doc/perfcase)
 install(FILES README.md LICENSE DESTINATION share/doc/perfcase)
 

@@ -30,6 +30,7 @@ struct command {
 struct streams {
     int fds[3];   /* the command's; -1 to inherit */
     int drain_fd; /* the other end of its stdout, or -1 */
+    bool marks;
 };
 
 /* perfcase expects a queue to take less. Past this, it must get the chance to stop. */
@@ -178,7 +179,7 @@ static enum runner_step open_streams(struct streams *streams, const struct comma
 
 static void close_if_opened(int *fd)
 {
-    if (*fd > RUNNER_STDERR_FD && *fd != null_fd)
+    if (*fd > RUNNER_MARK_FD && *fd != null_fd)
         close(*fd);
     *fd = -1;
 }
@@ -202,6 +203,8 @@ static pid_t start(char *program, const struct command *command, const struct st
         for (int fd = 0; fd < 3; fd++)
             if (streams->fds[fd] >= 0)
                 dup2(streams->fds[fd], fd);
+        if (streams->marks)
+            fcntl(RUNNER_MARK_FD, F_SETFD, 0);
         execve(program, command->words, command->environment);
         if (errno == ENOEXEC) { /* a script without "#!", which a shell would run */
             command->words[0] = program;
@@ -246,7 +249,8 @@ static struct runner_reply serve(const struct runner_request *request,
                                  const struct command *command)
 {
     struct runner_reply reply = {0};
-    struct streams streams = {{null_fd, null_fd, RUNNER_STDERR_FD}, -1};
+    struct streams streams = {
+        {request->keeps_stdin ? -1 : null_fd, null_fd, RUNNER_STDERR_FD}, -1, request->marks};
     enum runner_step step = adopt_settings(request);
     if (step == RUNNER_RAN && *command->directory && chdir(command->directory) != 0)
         step = RUNNER_DIRECTORY;
@@ -314,7 +318,7 @@ static void converse(void)
 
 int main(void)
 {
-    for (int fd = RUNNER_SOCKET_FD; fd <= RUNNER_STDERR_FD; fd++) {
+    for (int fd = RUNNER_SOCKET_FD; fd <= RUNNER_MARK_FD; fd++) {
         static const char notice[] = "This program is started by perfcase, and not by hand.\n";
         if (fcntl(fd, F_SETFD, FD_CLOEXEC) != 0)
             return write(STDERR_FILENO, notice, sizeof(notice) - 1) < 0 ? 1 : 2;

@@ -15,7 +15,8 @@
 enum {
     RUNNER_SOCKET_FD = 3,
     RUNNER_STDOUT_FD = 4, /* files in memory, which perfcase reads after a run */
-    RUNNER_STDERR_FD = 5
+    RUNNER_STDERR_FD = 5,
+    RUNNER_MARK_FD = 6 /* a pipe to perfcase; one digit, as sh needs */
 };
 
 enum {
@@ -38,7 +39,8 @@ struct runner_request {
     uint32_t string_bytes;
     uint32_t variable_count;
     enum runner_output output;
-    uint32_t queue_place; /* from 1 among requests that were sent together; 0 for one alone */
+    uint32_t queue_place;    /* from 1 among requests that were sent together; 0 for one alone */
+    bool keeps_stdin, marks; /* the command gets the runner's stdin; its RUNNER_MARK_FD */
     bool no_aslr;
     bool pinned;
     cpu_set_t cpus;

@@ -35,6 +35,20 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
     return memset(arena_resize(arena, NULL, count, size), 0, count * size);
 }
 
+void arena_free(struct arena *arena, void *memory)
+{
+    if (!memory)
+        return;
+    struct arena_block *block = (struct arena_block *)memory - 1;
+    if (block->older)
+        block->older->newer = block->newer;
+    if (block->newer)
+        block->newer->older = block->older;
+    else
+        arena->newest = block->older;
+    free(block);
+}
+
 void arena_release(struct arena *arena)
 {
     while (arena->newest) {

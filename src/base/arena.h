@@ -15,6 +15,9 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size) __attribute__(
 void *arena_resize(struct arena *arena, void *memory, size_t count, size_t size)
     __attribute__((returns_nonnull));
 
+/* Frees one allocation early. memory may be NULL. */
+void arena_free(struct arena *arena, void *memory);
+
 /* Frees everything, and leaves the arena ready for use. */
 void arena_release(struct arena *arena);
 

@@ -26,6 +26,10 @@ static void write_string(FILE *stream, const char *string)
 /* The fewest digits that read back as the same double. */
 static void write_number(FILE *stream, double value)
 {
+    if (value != 0 && fabs(value) < 1e15 && value == floor(value)) {
+        fprintf(stream, "%lld", (long long)value);
+        return;
+    }
     char digits[32] = "null";
     for (int precision = 15; precision <= 17 && isfinite(value); precision++) {
         snprintf(digits, sizeof(digits), "%.*g", precision, value);

@@ -42,6 +42,15 @@ static void list_parameters(struct strings *out, const struct workload *workload
     }
 }
 
+static bool is_saved_profile(const char *path, const char *start, size_t size)
+{
+    bool is_signed = memmem(start, size, SIGNATURE, strlen(SIGNATURE));
+    return text_ends_with(path, folded_format.extension) ||
+           (is_signed && (text_ends_with(path, svg_format.extension) ||
+                          text_ends_with(path, pprof_format.extension) ||
+                          text_ends_with(path, speedscope_format.extension)));
+}
+
 /* A result or a report saved into the checkout is no change to the code. */
 static bool is_own_output(const char *path)
 {
@@ -54,6 +63,7 @@ static bool is_own_output(const char *path)
     close(fd);
     return filled && (text_starts_with(start, "## " RECORD_TITLE) ||
                       text_ends_with(end, MARKDOWN_SIGNATURE) ||
+                      is_saved_profile(path, start, sizeof(start)) ||
                       (text_starts_with(start, "{\n  \"schema\": ") &&
                        strstr(start, "\n  \"perfcase\": \"")));
 }

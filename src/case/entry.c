@@ -80,6 +80,7 @@ static void put_workload(struct json_writer *writer, const struct workload *work
         json_put_number(writer, "runnable", split->runnable);
         json_put_number(writer, "blocked", split->blocked);
         json_put_number(writer, "cores", split->cores);
+        json_put_string(writer, "constraint", split->constraint);
         json_end_object(writer);
     }
     json_end_object(writer);
@@ -111,7 +112,8 @@ static void get_workload(struct opening *opening, struct json_reader *reader, js
     json_t *split = json_get_object(reader, object, "split");
     *list_push(reader->arena, &opening->splits) = (struct split){
         json_get_number(reader, split, "cpu"), json_get_number(reader, split, "runnable"),
-        json_get_number(reader, split, "blocked"), json_get_number(reader, split, "cores")};
+        json_get_number(reader, split, "blocked"), json_get_number(reader, split, "cores"),
+        json_get_optional(reader, split, "constraint")};
 }
 
 static void put_opening(struct json_writer *writer, const struct opening *opening)

@@ -29,7 +29,9 @@ struct next_step status_next(const struct ledger *ledger, struct arena *arena)
     if (last->kind == ENTRY_OPEN) {
         bool met = results_have_role(&opening->results, ROLE_GOAL) &&
                    results_standing(&opening->results, ROLE_GOAL) == DECISION_HOLDS;
-        return (struct next_step){NULL, met ? close : predict_command(ledger, arena)};
+        return met ? (struct next_step){NULL, close}
+                   : (struct next_step){text_format(arena, "perfcase why %s", ledger->name),
+                                        predict_command(ledger, arena)};
     }
     const struct verification *verification = &last->verification;
     if (verification->advice == ADVICE_STOP)

@@ -3,6 +3,7 @@
 
 #include "case/ledger.h"
 #include "experiment/plan.h"
+#include "experiment/profiling.h"
 
 struct step {
     struct ledger *ledger;
@@ -24,6 +25,11 @@ bool step_predict(struct entry *out, const struct step *step, struct prediction 
  * measurement is recorded too. */
 bool step_verify(struct entry *out, const struct step *step, const struct workload *flags,
                  struct error *err);
+
+/* Profiles the working tree, with the parameters that the case has kept. name picks one of its
+ * workloads, or is NULL. It adds no entry, so the ledger need not be locked. */
+bool step_why(struct profile *out, const struct step *step, const char *name,
+              const struct workload *flags, const struct profiling *profiling, struct error *err);
 
 /* reason may be NULL. */
 bool step_close(struct entry *out, const struct step *step, const char *reason, struct error *err);

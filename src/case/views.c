@@ -29,9 +29,11 @@ static void view_measurements(struct report *report, const struct results *resul
         view_verdicts(&view, workload);
         view_side_effects(&view, workload);
         view_conditions(&view, workload);
-        if (splits)
-            report_say(report, TONE_PLAIN, "%s",
-                       phrase_split(report->arena, &splits[workload - results->sampling.items]));
+        const struct split *split = splits ? &splits[workload - results->sampling.items] : NULL;
+        if (split)
+            report_say(report, TONE_PLAIN, "%s", phrase_split(report->arena, split));
+        if (split && split->constraint)
+            report_say(report, TONE_PLAIN, "%s", split->constraint);
         view_sampling_notes(&view, workload);
     }
     report_begin(report, BLOCK_GAP);

@@ -217,8 +217,12 @@ static int run(struct session *session, const struct arguments *arguments)
                                               results_standing(&results, ROLE_GUARD));
     if (gate)
         decision = decision_combine(decision, results_gate(&results));
-    struct outcome outcome = {&report,  write_json,      &results,
-                              &results, view.time_scale, view.fastest_first};
+    struct outcome outcome = {.report = &report,
+                              .write_json = write_json,
+                              .subject = &results,
+                              .results = &results,
+                              .time_scale = view.time_scale,
+                              .fastest_first = view.fastest_first};
     return session_finish(session, &outcome, decision);
 }
 
@@ -231,6 +235,6 @@ const struct command bench_command = {
     .options = options,
     .key_groups = KEYS_DEFINITION | KEYS_CONDITIONS | KEYS_NAMING | KEYS_SAMPLING,
     .letters = letters,
-    .measures = true,
+    .shapes = SHAPE_RESULTS,
     .run = run,
 };

@@ -13,15 +13,21 @@ static struct option option_for_key(const struct command *command, enum workload
 
 struct options command_options(const struct command *command, struct arena *arena)
 {
-    static const struct option common[] = {
+    struct strings extensions = format_extensions(command->shapes, arena);
+    const struct option common[] = {
         {"json", .help = "print one JSON document, and nothing else, on stdout"},
-        {"save", 0, "FILE", "also write FILE.json, FILE.md, or FORMAT:FILE", .repeats = true},
+        {"save", 0, "FILE",
+         text_format(arena, "also write FILE (%s), or FORMAT:FILE",
+                     strings_join(arena, &extensions, " ")),
+         .repeats = true},
         {"help", 'h', .help = "show this"},
     };
     struct options options = {0};
     for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++)
         if (workload_keys[key].group & command->key_groups)
             *list_push(arena, &options) = option_for_key(command, key);
+    for (const enum workload_key *key = command->keys; key && *key != WORKLOAD_KEYS; key++)
+        *list_push(arena, &options) = option_for_key(command, *key);
     for (const struct option *option = command->options; option && option->name; option++)
         *list_push(arena, &options) = *option;
     for (size_t i = 0; i < COUNT_OF(common); i++)

@@ -17,12 +17,13 @@ struct command {
     const struct option *options;     /* up to one without a name; or NULL */
     unsigned key_groups;              /* the workload keys that it takes as flags */
     const struct key_letter *letters; /* short flags for those, up to a letter of 0; or NULL */
-    bool measures;                    /* its outcome has results */
+    const enum workload_key *keys;    /* further ones, up to WORKLOAD_KEYS; or NULL */
+    unsigned shapes;                  /* that its outcome has */
     int (*run)(struct session *session, const struct arguments *arguments);
 };
 
-extern const struct command bench_command, doctor_command, open_command, predict_command,
-    verify_command, status_command, close_command, report_command;
+extern const struct command bench_command, why_command, compare_command, doctor_command,
+    open_command, predict_command, verify_command, status_command, close_command, report_command;
 
 /* Its own options, its keys, and those that every command has. */
 struct options command_options(const struct command *command, struct arena *arena);

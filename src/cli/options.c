@@ -126,14 +126,14 @@ static bool read_letters(struct parser *parser, const char *word)
 bool arguments_parse(struct arguments *out, const struct options *options, char **words,
                      struct arena *arena, struct error *err)
 {
-    *out = (struct arguments){0};
+    *out = (struct arguments){.before_dashes = SIZE_MAX};
     struct parser parser = {options, words, out, arena, err};
-    for (bool flags_ended = false; *parser.next;) {
+    while (*parser.next) {
         const char *word = *parser.next++;
-        if (flags_ended || word[0] != '-' || !word[1])
+        if (out->before_dashes != SIZE_MAX || word[0] != '-' || !word[1])
             strings_add(arena, &out->positional, word);
         else if (text_equal(word, "--"))
-            flags_ended = true;
+            out->before_dashes = out->positional.count;
         else if (!(word[1] == '-' ? read_long(&parser, word) : read_letters(&parser, word)))
             return false;
     }

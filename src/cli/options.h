@@ -29,6 +29,7 @@ struct given {
 
 struct arguments {
     struct strings positional;
+    size_t before_dashes; /* how many of them came before "--"; SIZE_MAX without one */
     LIST(struct given) given;
     struct workload flags; /* the keys among them */
 };

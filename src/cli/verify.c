@@ -19,6 +19,6 @@ const struct command verify_command = {
     .fewest_positional = 1,
     .most_positional = 1,
     .key_groups = KEYS_CONDITIONS | KEYS_SAMPLING,
-    .measures = true,
+    .shapes = SHAPE_RESULTS,
     .run = run,
 };

@@ -5,16 +5,12 @@
 #include "experiment/command_jobs.h"
 #include "experiment/command_metrics.h"
 #include "format/number.h"
-#include "run/split_probe.h"
 
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-
-/* Enough looks by the probe to know a share within a few points. */
-static const double classify_for_s = 0.3;
 
 struct command {
     const struct plan *plan;
@@ -28,8 +24,7 @@ struct command {
     bool ignored[256];
     double timeout_s;
     unsigned tolerated_interruptions;
-    struct split_probe *probe; /* while classifying */
-    bool probing;              /* while the command itself runs under the probe */
+    bool has_failed; /* under the profiler, or was stopped there */
     char iteration[64];
 };
 
@@ -44,7 +39,7 @@ static double tick(void *context)
     if (is_interrupted(command))
         return -1;
     observer_progress(command->observer, NULL);
-    return command->probing ? split_probe_look(command->probe) : INFINITY;
+    return INFINITY;
 }
 
 static int exit_code_of(int status)
@@ -82,10 +77,6 @@ static bool run_job(struct command *command, size_t variant, enum workload_key k
          lasting = key == KEY_BUILD || key == KEY_SETUP || key == KEY_CLEANUP;
     struct launcher *launcher = lasting ? &command->setups : &command->runs;
     struct vigil vigil = {timed ? command->timeout_s : INFINITY, command, tick, INFINITY};
-    command->probing = timed && command->probe;
-    if (command->probing)
-        vigil.first_tick_s = split_probe_begin(command->probe, launcher->runner);
-
     bool started = launcher_run(launcher, job, &vigil, outcome, err);
     /* Ctrl-C reaches the command too. However it then ended, that run is not a sample. */
     if (is_interrupted(command)) {
@@ -153,8 +144,6 @@ static bool run_counted(struct command *command, size_t variant, struct sample *
     }
     memcpy(sample->values, values, command->plan->metrics.count * sizeof(double));
     sample->exit_code = exit_code_of(outcome.reply.status);
-    if (ok && command->probe)
-        split_probe_end(command->probe, values[COMMAND_WALL], values[COMMAND_CPU]);
     return ok;
 }
 
@@ -246,21 +235,61 @@ static bool measure(void *state, size_t variant, struct run_id id, struct sample
     return run_closing_hook(command, variant, KEY_CONCLUDE, ok ? err : &later) && ok;
 }
 
-static bool classify(void *state, size_t variant, size_t most_runs, struct split *split,
-                     struct error *err)
+/* A profile is worth having however the run ended, so only a strict one fails with it. */
+static bool run_profiled(struct command *command, size_t variant, const struct profiling *profiling,
+                         struct profiler *profiler, double *exit_code, struct error *err)
+{
+    struct job_outcome outcome;
+    struct vigil vigil = {fmin(command->timeout_s, profiling->duration_s), command, tick, 0};
+    if (!profiling_run_job(profiler, &command->runs, &command->jobs[variant].under[KEY_RUN], &vigil,
+                           &outcome, err))
+        return false;
+    int code = exit_code_of(outcome.reply.status);
+    bool finished = outcome.end == JOB_FINISHED, failed = code && !command->ignored[code];
+    *exit_code = finished ? (double)code : NAN;
+    if (is_interrupted(command)) {
+        launcher_close(&command->runs);
+        return error_interrupted(err);
+    }
+    if (finished && !failed)
+        return run_hook(command, variant, KEY_CHECK, err);
+    command->has_failed = true;
+    if (!finished && profiling->duration_s <= command->timeout_s)
+        return true;
+    explain_failure(command, &outcome, KEY_RUN, "the command", err);
+    memcpy(err->output, command->runs.errors, sizeof(err->output));
+    const char *last_line =
+        strrchr(err->output, '\n') ? strrchr(err->output, '\n') + 1 : err->output;
+    if (!profiling->is_strict)
+        observer_warn(command->observer, "This is the profile of a failed run: %s%s%s",
+                      err->message, *last_line ? ": " : ".", last_line);
+    return !profiling->is_strict;
+}
+
+static bool profile(void *state, size_t variant, const struct profiling *profiling,
+                    struct profile *out, struct error *err)
 {
     struct command *command = state;
-    struct split_probe probe = {.arena = command->arena};
-    double values[COMMAND_METRICS], start = clock_seconds();
-    command->probe = &probe;
-    bool ok;
-    struct run_id id = {.warmup = true};
-    do
-        ok = measure(command, variant, id, &(struct sample){.values = values}, err);
-    while (ok && ++id.index < most_runs && clock_seconds() - start < classify_for_s);
-    command->probe = NULL;
-    if (ok)
-        *split = split_probe_result(&probe);
+    struct profiler *profiler = profiler_open(&profiling->settings);
+    double start = clock_seconds(), exit_code = NAN;
+    struct error later;
+    bool ok = true;
+    command->has_failed = false;
+    for (size_t run = 0; ok && !command->has_failed && run < profiling->most_runs &&
+                         (!run || clock_seconds() - start < profiling->enough_s);
+         run++) {
+        name_iteration(command, (struct run_id){run, true});
+        if (!(ok = run_hook(command, variant, KEY_PREPARE, err)))
+            break;
+        ok = run_profiled(command, variant, profiling, profiler, &exit_code, err);
+        ok = run_closing_hook(command, variant, KEY_CONCLUDE, ok ? err : &later) && ok;
+    }
+    ok = ok || (err->kind == ERROR_INTERRUPTED && profiler->runs && !profiling->is_strict);
+    if (ok) {
+        profiler_finish(out, profiler, command->arena);
+        out->exit_code = exit_code;
+    }
+    profiler_close(profiler);
     return ok;
 }
 
@@ -307,7 +336,7 @@ bool command_open(struct instrument *out, const struct plan *plan, struct observ
         .measure = measure,
         .foresee = runs_unattended(plan) ? foresee : NULL,
         .is_ahead = is_ahead,
-        .classify = classify,
+        .profile = profile,
         .clean_up = clean_up,
         .close = close_launchers,
     };

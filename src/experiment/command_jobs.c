@@ -62,6 +62,7 @@ static bool connect_streams(struct job *job, const struct plan *plan, const stru
 {
     const char *input = variant->text[KEY_INPUT], *output = variant->text[KEY_OUTPUT];
     job->input = text_equal(input, "null") ? NULL : input;
+    job->keeps_stdin = plan->keeps_stdin && !input;
     if (workload_switch(&plan->workload, KEY_READ)) {
         job->output = RUNNER_OUTPUT_CAPTURE;
         if (!output && !variant->text[KEY_READ_FILE])
@@ -118,6 +119,7 @@ bool command_jobs_make(struct command_jobs **out, const char **shell, const stru
         if (!make_jobs(&(*out)[i], variant, shells, arena, err) ||
             !connect_streams(run, plan, variant, err))
             return false;
+        run->words = plan->words.count ? plan->words : run->words;
         run->cpus = cpus;
         run->no_aslr = workload_switch(&plan->workload, KEY_NO_ASLR);
     }

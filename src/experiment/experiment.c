@@ -2,6 +2,7 @@
 
 #include "experiment/command.h"
 #include "experiment/interleaver.h"
+#include "experiment/stage.h"
 #include "run/host.h"
 
 bool experiment_run(struct results *out, struct split *splits, const struct plans *plans,
@@ -25,4 +26,28 @@ bool experiment_run(struct results *out, struct split *splits, const struct plan
     }
     out->warnings = observer->warnings;
     return true;
+}
+
+bool experiment_profile(struct profile *out, const struct plan *plan,
+                        const struct profiling *profiling, struct observer *observer,
+                        struct arena *arena, struct error *err)
+{
+    struct instrument instrument;
+    if (!command_open(&instrument, plan, observer, arena, err))
+        return false;
+    struct stage stage = stage_make(plan, &instrument, arena);
+    struct sample sample = {.values = arena_alloc(arena, plan->metrics.count, sizeof(double))};
+    bool ok = stage_ready(&stage, 0, err);
+    for (size_t i = 0; ok && i < plan->sampling.warmup; i++)
+        ok = instrument.measure(instrument.state, 0, (struct run_id){i, true}, &sample, err);
+    ok = ok && instrument.profile(instrument.state, 0, profiling, out, err);
+    struct error later;
+    if (!stage_clear(&stage, &later))
+        observer_warn(observer, "Cleanup did not finish: %s.", later.message);
+    instrument.close(instrument.state);
+    if (ok) {
+        out->command = plan->variants.items[0].text[KEY_RUN];
+        out->ours = plan->workload.values[KEY_OURS];
+    }
+    return ok;
 }

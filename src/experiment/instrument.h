@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/split.h"
+#include "experiment/profiling.h"
 
 struct run_id {
     size_t index; /* from 0, for each variant */
@@ -25,9 +25,9 @@ struct instrument {
     bool (*foresee)(void *state, size_t variant, struct run_id id);
     /* With foresee: whether an announced run may have started, and so must still be asked for. */
     bool (*is_ahead)(void *state);
-    /* Runs the variant up to most_runs more times, untimed, to find where its wall time goes. */
-    bool (*classify)(void *state, size_t variant, size_t most_runs, struct split *split,
-                     struct error *err);
+    /* Runs the variant, untimed, under the profiler. */
+    bool (*profile)(void *state, size_t variant, const struct profiling *profiling,
+                    struct profile *out, struct error *err);
     /* Also called after a failure or an interruption, even one during set_up. */
     bool (*clean_up)(void *state, size_t variant, struct error *err);
     /* Ends every process that the workload left running. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "experiment/stage.h"
+#include "model/constraint.h"
 #include "stats/random.h"
 
 #include <math.h>
@@ -235,10 +236,23 @@ static bool sample(struct session *session, enum stop_reason *reason, struct err
 static bool classify(struct session *session, struct split *split, struct error *err)
 {
     observer_activity(session->observer, "finding where the time goes");
-    return stage_ready(&session->stage, 0, err) &&
-           (session->instrument->classify(session->instrument->state, 0, session->rounds, split,
-                                          err) ||
-            error_wrap(err, "'%s', untimed run", session->plan->variants.items[0].label));
+    const struct instrument *instrument = session->instrument;
+    /* Enough looks to know a share within a few points. */
+    struct profiling profiling = {.settings = {PROBE_QUICK, USUAL_RATE},
+                                  .most_runs = session->rounds,
+                                  .enough_s = 0.3,
+                                  .duration_s = INFINITY,
+                                  .is_strict = true};
+    struct profile profile;
+    if (!stage_ready(&session->stage, 0, err))
+        return false;
+    if (!instrument->profile(instrument->state, 0, &profiling, &profile, err))
+        return error_wrap(err, "'%s', untimed run", session->plan->variants.items[0].label);
+    struct tally tally = tally_make(&profile, session->arena);
+    struct constraint constraint = constraint_find(&tally, session->arena);
+    *split = profile.split;
+    split->constraint = constraint.state == STATE_NONE ? NULL : constraint.text;
+    return true;
 }
 
 static void warn_of_ignored_failures(struct session *session, const struct benchmark *benchmark)

@@ -102,6 +102,14 @@ static bool run_planted(struct results *out, struct split *splits, const struct 
     return false;
 }
 
+static void fell_all(const struct trees *trees, struct scratch *scratch, struct observer *observer)
+{
+    observer_activity(observer, "removing scratch trees");
+    const char *path = scratch->path;
+    if (!checkout_close_scratch(trees->checkout, scratch))
+        observer_warn(observer, "Could not remove all of %s. Remove it by hand.", path);
+}
+
 bool trees_run(struct results *out, struct split *splits, struct plans *plans, struct trees *trees,
                struct observer *observer, struct arena *arena, struct error *err)
 {
@@ -112,9 +120,27 @@ bool trees_run(struct results *out, struct split *splits, struct plans *plans, s
         return false;
     bool ok = plant_all(plans, scratch.path, trees, observer, arena, err);
     ok = ok && run_planted(out, splits, plans, trees, observer, arena, err);
-    observer_activity(observer, "removing scratch trees");
-    const char *path = scratch.path;
-    if (!checkout_close_scratch(trees->checkout, &scratch))
-        observer_warn(observer, "Could not remove all of %s. Remove it by hand.", path);
+    fell_all(trees, &scratch, observer);
+    return ok;
+}
+
+bool trees_profile(struct profile *out, struct plans *plans, struct trees *trees,
+                   const struct profiling *profiling, struct observer *observer,
+                   struct arena *arena, struct error *err)
+{
+    struct profiling in_tree = *profiling;
+    const struct plan *plan = plans->items;
+    in_tree.settings.folder = trees->checkout->root;
+    if (!trees->checkout->in_git)
+        return experiment_profile(out, plan, &in_tree, observer, arena, err);
+    struct scratch scratch;
+    if (!checkout_open_scratch(trees->checkout, &scratch, arena, err))
+        return false;
+    bool ok = plant_all(plans, scratch.path, trees, observer, arena, err);
+    in_tree.settings.folder = plan->variants.items[0].tree;
+    if (ok)
+        observer_activity(observer, "profiling");
+    ok = ok && experiment_profile(out, plan, &in_tree, observer, arena, err);
+    fell_all(trees, &scratch, observer);
     return ok;
 }

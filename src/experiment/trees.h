@@ -3,8 +3,8 @@
 
 #include "experiment/inputs.h"
 #include "experiment/plan.h"
+#include "experiment/profiling.h"
 #include "experiment/snapshot.h"
-#include "model/split.h"
 
 struct trees {
     const struct checkout *checkout;
@@ -17,3 +17,8 @@ struct trees {
 /* As experiment_run. Outside git the variants run in place. No tree outlives the call. */
 bool trees_run(struct results *out, struct split *splits, struct plans *plans, struct trees *trees,
                struct observer *observer, struct arena *arena, struct error *err);
+
+/* As experiment_profile, for the first of the plans. */
+bool trees_profile(struct profile *out, struct plans *plans, struct trees *trees,
+                   const struct profiling *profiling, struct observer *observer,
+                   struct arena *arena, struct error *err);

@@ -135,6 +135,8 @@ const struct key_info workload_keys[WORKLOAD_KEYS] = {
                   KEYS_DEFINITION, .repeats = true, .check = check_condition},
     [KEY_GUARD] = {"guard", "CONDITION", "what must hold on the way, such as 'rss<1.1x'",
                    KEYS_DEFINITION, .repeats = true, .check = check_condition},
+    [KEY_OURS] = {"ours", "PATTERN", "marks your own code: a function, a module or a source file",
+                  KEYS_PROFILES, .repeats = true, .check = check_filled},
     [KEY_SHELL] = {"shell", "SHELL", "a shell, 'default' or 'none'; else sh, where it is needed",
                    KEYS_DEFINITION, .check = check_filled},
     [KEY_INPUT] = {"input", "WHERE", "the command's stdin: null (the default) or a file",

@@ -23,6 +23,7 @@ enum workload_key {
     KEY_MARGIN,
     KEY_GOAL,
     KEY_GUARD,
+    KEY_OURS,
     KEY_SHELL,
     KEY_INPUT,
     KEY_OUTPUT,
@@ -48,7 +49,8 @@ enum key_group {
     KEYS_DEFINITION = 1, /* what is run and judged; a case fixes these when it opens */
     KEYS_CONDITIONS = 2, /* the parameters, and the conditions under which all variants run */
     KEYS_NAMING = 4,     /* several commands side by side */
-    KEYS_SAMPLING = 8
+    KEYS_SAMPLING = 8,
+    KEYS_PROFILES = 16
 };
 
 struct key_info {

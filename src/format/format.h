@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
+#include "model/difference.h"
 #include "model/results.h"
 #include "report/report.h"
 
@@ -10,22 +11,34 @@ struct outcome {
     const struct report *report;
     void (*write_json)(struct json_writer *writer, const void *subject);
     const void *subject;
-    const struct results *results;  /* NULL if the command measured nothing */
-    const struct scale *time_scale; /* for tables; NULL to choose one */
+    const struct results *results;       /* NULL if the command measured nothing */
+    const struct tally *tally;           /* NULL without a profile */
+    const struct difference *difference; /* NULL without two */
+    const struct scale *time_scale;      /* for tables; NULL to choose one */
     bool fastest_first;
+};
+
+/* What an outcome can hold beside its report and its JSON. */
+enum shape {
+    SHAPE_RESULTS = 1,
+    SHAPE_PROFILE = 2,
+    SHAPE_DIFFERENCE = 4
 };
 
 struct format {
     const char *name;
     const char *extension; /* NULL for one that must be asked for by name */
-    bool needs_results;
+    unsigned shapes;       /* it needs one of these; with none, it suits every outcome */
     void (*write)(FILE *stream, const struct outcome *outcome);
 };
 
-/* Ends a Markdown file, so that a case knows it for no part of the code. Readers do not see it. */
-#define MARKDOWN_SIGNATURE "<!-- written by perfcase -->"
+/* By this a case knows a saved file for no part of the code. Readers do not see it. It ends a
+ * Markdown file, and stands near the start of others. */
+#define SIGNATURE "written by perfcase"
+#define MARKDOWN_SIGNATURE "<!-- " SIGNATURE " -->"
 
 extern const struct format json_format, markdown_format;
+extern const struct format folded_format, pprof_format, speedscope_format, svg_format;
 extern const struct format hyperfine_json_format, hyperfine_csv_format, hyperfine_markdown_format,
     hyperfine_asciidoc_format, hyperfine_orgmode_format;
 
@@ -37,3 +50,6 @@ struct destination {
 /* Reads FILE, by its extension, or FORMAT:FILE. */
 bool destination_parse(struct destination *out, const char *text, struct arena *arena,
                        struct error *err);
+
+/* The extensions of the formats that suit an outcome of these shapes. */
+struct strings format_extensions(unsigned shapes, struct arena *arena);

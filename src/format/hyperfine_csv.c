@@ -66,6 +66,6 @@ static void write_csv(FILE *stream, const struct outcome *outcome)
 
 const struct format hyperfine_csv_format = {
     .name = "hyperfine-csv",
-    .needs_results = true,
+    .shapes = SHAPE_RESULTS,
     .write = write_csv,
 };

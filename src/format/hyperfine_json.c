@@ -42,6 +42,6 @@ static void write_json(FILE *stream, const struct outcome *outcome)
 
 const struct format hyperfine_json_format = {
     .name = "hyperfine-json",
-    .needs_results = true,
+    .shapes = SHAPE_RESULTS,
     .write = write_json,
 };

@@ -123,8 +123,8 @@ static void write_orgmode(FILE *stream, const struct outcome *outcome)
 }
 
 const struct format hyperfine_markdown_format = {
-    .name = "hyperfine-markdown", .needs_results = true, .write = write_markdown};
+    .name = "hyperfine-markdown", .shapes = SHAPE_RESULTS, .write = write_markdown};
 const struct format hyperfine_asciidoc_format = {
-    .name = "hyperfine-asciidoc", .needs_results = true, .write = write_asciidoc};
+    .name = "hyperfine-asciidoc", .shapes = SHAPE_RESULTS, .write = write_asciidoc};
 const struct format hyperfine_orgmode_format = {
-    .name = "hyperfine-orgmode", .needs_results = true, .write = write_orgmode};
+    .name = "hyperfine-orgmode", .shapes = SHAPE_RESULTS, .write = write_orgmode};

@@ -17,9 +17,14 @@ static void write_markdown(FILE *stream, const struct outcome *outcome)
 const struct format json_format = {.name = "json", .extension = ".json", .write = write_json};
 const struct format markdown_format = {.name = "md", .extension = ".md", .write = write_markdown};
 
+/* Where two extensions fit a name, the later wins. */
 static const struct format *const formats[] = {
     &json_format,
     &markdown_format,
+    &folded_format,
+    &pprof_format,
+    &speedscope_format,
+    &svg_format,
     &hyperfine_json_format,
     &hyperfine_csv_format,
     &hyperfine_markdown_format,
@@ -57,4 +62,13 @@ bool destination_parse(struct destination *out, const char *text, struct arena *
     return error_remedy(err, "End it with %s; or write FORMAT:FILE, with one of %s.",
                         strings_join(arena, &extensions, " or "),
                         strings_join(arena, &names, ", "));
+}
+
+struct strings format_extensions(unsigned shapes, struct arena *arena)
+{
+    struct strings extensions = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->extension && (!formats[i]->shapes || formats[i]->shapes & shapes))
+            strings_add(arena, &extensions, formats[i]->extension);
+    return extensions;
 }

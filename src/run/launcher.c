@@ -31,7 +31,7 @@ const char *launcher_find_helper(const char *name, struct arena *arena, struct e
     }
     const char *path = text_format(arena, "%s/libexec/perfcase/%s",
                                    path_parent(arena, path_parent(arena, self)), name);
-    if (access(path, X_OK) == 0)
+    if (access(path, text_ends_with(name, ".so") ? R_OK : X_OK) == 0)
         return path;
     error_system(err, "cannot run %s", path);
     error_remedy(err, "Keep bin/ and libexec/ side by side, as `cmake --install` leaves them.");
@@ -43,7 +43,7 @@ static int move_clear(int fd)
 {
     if (fd < 0)
         return fd;
-    int moved = fcntl(fd, F_DUPFD_CLOEXEC, RUNNER_STDERR_FD + 1);
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, RUNNER_MARK_FD + 1);
     close(fd);
     return moved;
 }
@@ -67,13 +67,15 @@ static bool receive_reply(const struct launcher *launcher, struct runner_reply *
     return error_remedy(err, "Make sure that nothing signals the command's parent or its group.");
 }
 
-static int spawn_runner(struct launcher *launcher, const char *path, int runner_socket)
+static int spawn_runner(struct launcher *launcher, const char *path, int runner_socket,
+                        int runner_marks)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, runner_socket, RUNNER_SOCKET_FD);
     posix_spawn_file_actions_adddup2(&actions, launcher->stdout_fd, RUNNER_STDOUT_FD);
     posix_spawn_file_actions_adddup2(&actions, launcher->stderr_fd, RUNNER_STDERR_FD);
+    posix_spawn_file_actions_adddup2(&actions, runner_marks, RUNNER_MARK_FD);
     if (launcher->keep_stdout_clean)
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     char *words[] = {(char *)path, NULL};
@@ -87,6 +89,7 @@ static void close_descriptors(const struct launcher *launcher)
     close(launcher->socket_fd);
     close(launcher->stdout_fd);
     close(launcher->stderr_fd);
+    close(launcher->mark_fd);
 }
 
 bool launcher_start(struct launcher *launcher, struct error *err)
@@ -94,7 +97,7 @@ bool launcher_start(struct launcher *launcher, struct error *err)
     if (launcher->runner)
         return true;
     const char *path = launcher_find_helper("perfcase-runner", launcher->request.arena, err);
-    int ends[2];
+    int ends[2], marks[2] = {-1, -1};
     if (!path)
         return false;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -103,10 +106,16 @@ bool launcher_start(struct launcher *launcher, struct error *err)
     launcher->stdout_fd = open_capture("perfcase-stdout");
     launcher->stderr_fd = open_capture("perfcase-stderr");
     int runner_socket = move_clear(ends[1]);
-    int failure = launcher->stdout_fd < 0 || launcher->stderr_fd < 0 || runner_socket < 0
-                      ? errno
-                      : spawn_runner(launcher, path, runner_socket);
+    if (pipe2(marks, O_CLOEXEC) == 0)
+        fcntl(marks[0], F_SETFL, O_NONBLOCK);
+    launcher->mark_fd = marks[0];
+    int runner_marks = move_clear(marks[1]);
+    int failure =
+        launcher->stdout_fd < 0 || launcher->stderr_fd < 0 || runner_socket < 0 || runner_marks < 0
+            ? errno
+            : spawn_runner(launcher, path, runner_socket, runner_marks);
     close(runner_socket);
+    close(runner_marks);
     if (failure) {
         launcher->runner = 0;
         close_descriptors(launcher);
@@ -159,6 +168,8 @@ static bool add_job(struct builder *request, const struct job *job, size_t place
     header.variable_count = (uint32_t)job->variables.count;
     header.output = job->output;
     header.queue_place = (uint32_t)place;
+    header.keeps_stdin = job->keeps_stdin;
+    header.marks = job->marks;
     header.no_aslr = job->no_aslr;
     header.pinned = job->cpus != NULL;
     if (job->cpus)
@@ -214,14 +225,16 @@ static void bound_captures(const struct launcher *launcher)
         fallocate(launcher->stdout_fd, punch, 0, output);
 }
 
-static void await_job(const struct launcher *launcher, const struct vigil *vigil,
-                      struct job_outcome *outcome)
+static void await_job(const struct launcher *launcher, const struct job *job,
+                      const struct vigil *vigil, struct job_outcome *outcome)
 {
     double left_s = vigil->timeout_s, deadline = clock_seconds() + left_s;
     for (double pause_s = vigil->first_tick_s;;) {
         pause_s = fmin(pause_s, fmin(left_s, 0.1));
-        struct pollfd reply = {.fd = launcher->socket_fd, .events = POLLIN};
-        if (ppoll(&reply, 1, &(struct timespec){.tv_nsec = (long)(pause_s * 1e9)}, NULL) > 0)
+        struct pollfd news[] = {{.fd = launcher->socket_fd, .events = POLLIN},
+                                {.fd = launcher->mark_fd, .events = POLLIN}};
+        ppoll(news, 1U + job->marks, &(struct timespec){.tv_nsec = (long)(pause_s * 1e9)}, NULL);
+        if (news[0].revents)
             return;
         bound_captures(launcher);
         pause_s = vigil->tick(vigil->context);
@@ -275,7 +288,7 @@ bool launcher_run(struct launcher *launcher, const struct job *job, const struct
         return false;
     if (!send_job(launcher, job, err))
         return false;
-    await_job(launcher, vigil, outcome);
+    await_job(launcher, job, vigil, outcome);
     bool replied = outcome->end == JOB_FINISHED && receive_reply(launcher, &outcome->reply, err);
     if (replied && outcome->reply.ends_queue)
         launcher->queued = 0;

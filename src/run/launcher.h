@@ -15,6 +15,8 @@ struct job {
     const char *output_path;
     const cpu_set_t *cpus; /* NULL for all */
     bool no_aslr;
+    bool keeps_stdin; /* perfcase's own, where there is no input */
+    bool marks;       /* it may write to RUNNER_MARK_FD, which also brings on a tick */
 };
 
 /* What is done while a job runs. */
@@ -41,6 +43,7 @@ struct launcher {
     bool keep_stdout_clean; /* inherited output goes to stderr */
     pid_t runner;           /* 0 when there is none */
     int socket_fd, stdout_fd, stderr_fd;
+    int mark_fd;                                      /* where marks arrive; it does not block */
     char errors[sizeof(((struct error *)0)->output)]; /* the end of a failed job's stderr */
     struct builder request;                           /* not yet sent */
     size_t queued; /* jobs that launcher_run has yet to be called for */

@@ -1,0 +1,216 @@
+#include "base/words.h"
+#include "case/steps.h"
+#include "cli/profile_command.h"
+#include "cli/selection.h"
+#include "experiment/experiment.h"
+#include "format/profile_json.h"
+#include "report/profile_view.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    HIGHEST_RATE = 10000,
+    MOST_REPEATS = 1000
+};
+
+static const double attach_for_s = 10, repeat_for_s = 1;
+
+static bool read_probe(struct profiler_settings *settings, const struct arguments *arguments,
+                       struct session *session)
+{
+    struct error *err = &session->err;
+    const char *rate = arguments_value(arguments, "frequency");
+    bool quick = arguments_value(arguments, "quick"), heap = arguments_value(arguments, "heap");
+    size_t exact, hertz = USUAL_RATE;
+    if (!arguments_choice(&exact, arguments, "heap", "sampled|exact", session->arena, err))
+        return false;
+    if (rate && !count_parse(&hertz, rate, err))
+        return error_wrap(err, "--frequency");
+    if (!hertz || hertz > HIGHEST_RATE) {
+        error_set(err, "--frequency: %zu samples a second is out of range", hertz);
+        return error_remedy(err, "Give a number from 1 to %d.", HIGHEST_RATE);
+    }
+    if (quick && heap) {
+        error_set(err, "--quick takes no stacks, and --heap needs them");
+        return error_remedy(err, "Keep one.");
+    }
+    settings->rate = (double)hertz;
+    settings->probe = quick   ? PROBE_QUICK
+                      : !heap ? PROBE_TIME
+                      : exact ? PROBE_HEAP_EXACT
+                              : PROBE_HEAP;
+    return true;
+}
+
+static bool read_profiling(struct profiling *out, const struct arguments *arguments,
+                           struct session *session)
+{
+    const char *duration = arguments_value(arguments, "duration");
+    const char *runs = workload_value(&arguments->flags, KEY_RUNS);
+    *out = (struct profiling){.most_runs = runs ? strtoull(runs, NULL, 10) : 1,
+                              .enough_s = INFINITY,
+                              .duration_s = INFINITY};
+    if (duration &&
+        (!quantity_parse_as(&out->duration_s, duration, UNIT_SECONDS, &session->err) ||
+         (out->duration_s == 0 && !error_set(&session->err, "it must be more than zero"))))
+        return error_wrap(&session->err, "--duration");
+    return read_probe(&out->settings, arguments, session);
+}
+
+static bool profile_process(struct profile *out, const struct arguments *arguments,
+                            struct profiling *profiling, struct session *session)
+{
+    struct error *err = &session->err;
+    size_t process;
+    if (!count_parse(&process, arguments_value(arguments, "pid"), err))
+        return error_wrap(err, "--pid");
+    if (!process || process > INT_MAX)
+        return error_set(err, "there is no process %zu", process);
+    list_each (given, &arguments->given) {
+        const struct option *option = given->option;
+        if ((option->key && option->key->group != KEYS_PROFILES) ||
+            text_equal(option->name, "heap") || text_equal(option->name, "phase") ||
+            text_equal(option->name, "workload")) {
+            error_set(err, "--%s cannot apply to a process that is running already", option->name);
+            return error_remedy(err, "Start it under perfcase: perfcase why --%s ... -- CMD",
+                                option->name);
+        }
+    }
+    if (isinf(profiling->duration_s))
+        profiling->duration_s = attach_for_s;
+    return profiling_attach(out, (pid_t)process, profiling, &session->observer, session->arena,
+                            err);
+}
+
+static bool profile_case(struct profile *out, const struct arguments *arguments,
+                         struct profiling *profiling, struct session *session)
+{
+    struct checkout checkout;
+    struct ledger ledger;
+    const char *name = arguments->positional.items[0];
+    if (!checkout_find(&checkout, session->arena, &session->err))
+        return false;
+    struct strings cases = ledger_names(&checkout, session->arena);
+    if (!ledger_read(&ledger, &checkout, name, session->arena, &session->err)) {
+        if (!strings_contain(&cases, name) &&
+            (!cases.count || words_scan(session->arena, name).count > 1))
+            error_remedy(&session->err, "To profile a command: perfcase why -- %s", name);
+        return false;
+    }
+    /* A case's command is known to bear repeating, and a short one needs it for enough samples. */
+    if (!arguments->flags.values[KEY_RUNS].count && profiling->settings.probe < PROBE_HEAP) {
+        profiling->most_runs = MOST_REPEATS;
+        profiling->enough_s = repeat_for_s;
+    }
+    struct step step = {&ledger, &session->observer, session->arena,
+                        session_stdout_is_taken(session)};
+    return step_why(out, &step, arguments_value(arguments, "workload"), &arguments->flags,
+                    profiling, &session->err);
+}
+
+static bool profile_command(struct profile *out, const struct arguments *arguments,
+                            const struct profiling *profiling, struct session *session)
+{
+    struct arena *arena = session->arena;
+    struct workload flags = arguments->flags;
+    struct strings words = {0};
+    list_each (word, &arguments->positional)
+        strings_add(arena, &words, words_quote(arena, *word));
+    if (words.count)
+        strings_add(arena, &flags.values[KEY_RUN], strings_join(arena, &words, " "));
+    /* A command that is typed here behaves as it would without perfcase. */
+    bool is_typed = flags.values[KEY_RUN].count;
+    if (is_typed && !flags.values[KEY_OUTPUT].count)
+        strings_add(arena, &flags.values[KEY_OUTPUT], "inherit");
+
+    struct workloads workloads;
+    struct plans plans = {0};
+    if (!selection_make(&workloads, arguments, &flags, NULL, session))
+        return false;
+    workload_override(workloads.items, &flags, arena);
+    if (!plans_add(&plans, workloads.items, &session->observer, arena, &session->err))
+        return false;
+    struct plan *plan = plans.items;
+    if (plan->variants.count > 1) {
+        error_set(&session->err, "that makes %zu variants, and a profile is of one",
+                  plan->variants.count);
+        return error_remedy(&session->err, "Give one command, and one value for each parameter.");
+    }
+    plan->keeps_stdin = is_typed;
+    plan->words = words.count && !flags.values[KEY_SET].count && !flags.values[KEY_SHELL].count
+                      ? arguments->positional
+                      : (struct strings){0};
+    plan->keep_stdout_clean = session_stdout_is_taken(session);
+    if (!text_equal(plan->variants.items[0].text[KEY_OUTPUT], "inherit"))
+        observer_activity(&session->observer, "profiling");
+    return experiment_profile(out, plan, profiling, &session->observer, arena, &session->err);
+}
+
+static bool take_profile(struct profile *out, const struct arguments *arguments,
+                         struct session *session)
+{
+    struct profiling profiling;
+    size_t words = arguments->positional.count;
+    bool has_pid = arguments_value(arguments, "pid"), has_run = arguments_value(arguments, "run");
+    bool has_case = words && arguments->before_dashes > 0;
+    if (!read_profiling(&profiling, arguments, session))
+        return false;
+    if ((has_case && words > 1) || has_pid + has_run + (words > 0) > 1 ||
+        !(words || has_pid || has_run || arguments_value(arguments, "workload"))) {
+        error_set(&session->err, "why needs one thing to profile: a command, a process or a case");
+        return error_remedy(&session->err, "Write perfcase why -- CMD ARG..., perfcase why -p PID, "
+                                           "or perfcase why CASE.");
+    }
+    if (has_pid)
+        return profile_process(out, arguments, &profiling, session);
+    return has_case ? profile_case(out, arguments, &profiling, session)
+                    : profile_command(out, arguments, &profiling, session);
+}
+
+static int run(struct session *session, const struct arguments *arguments)
+{
+    struct profile profile;
+    size_t rows;
+    if (!profile_command_rows(&rows, arguments, session) ||
+        !take_profile(&profile, arguments, session))
+        return session_fail(session);
+    /* A slip in a phase's name must not cost the run: the whole profile is given in its place. */
+    if (!profile_command_narrow(&profile, arguments, session))
+        session_fail_in_part(session);
+    struct tally tally = tally_make(&profile, session->arena);
+    struct report report = {.arena = session->arena};
+    view_profile(&report, &tally, rows);
+    struct outcome outcome = {
+        .report = &report, .write_json = profile_write_json, .subject = &tally, .tally = &tally};
+    return session_finish(session, &outcome, DECISION_HOLDS);
+}
+
+const struct command why_command = {
+    .name = "why",
+    .usage = "-- CMD [ARG...] | -p PID | CASE",
+    .summary = "Where do the time and the memory go?",
+    .example = "perfcase why --save flame.svg -- python3 import.py",
+    .most_positional = SIZE_MAX,
+    .options =
+        (const struct option[]){
+            {"pid", 'p', "PID", .help = "profile a running process and its children"},
+            {"duration", 0, "TIME",
+             .help = "stop after this long (10s with --pid; else at its end)"},
+            {"quick", .help = "only classify: the budget and the constraint, without stacks"},
+            {"heap", 0, "exact", "profile allocations: by sampling, or every call",
+             .implied = "sampled"},
+            {"frequency", 'F', "HZ", .help = "samples a second, on and off the CPU (999)"},
+            {"workload", 0, "NAME", .help = "the workload, of the case's or from perfcase.yaml"},
+            PHASE_OPTION,
+            TOP_OPTION,
+            {0}},
+    .key_groups = KEYS_PROFILES,
+    .keys = (const enum workload_key[]){KEY_RUN, KEY_SET, KEY_BUILD, KEY_SETUP, KEY_PREPARE,
+                                        KEY_CHECK, KEY_CONCLUDE, KEY_CLEANUP, KEY_SHELL, KEY_INPUT,
+                                        KEY_OUTPUT, KEY_IGNORE_FAILURE, KEY_PIN, KEY_WARMUP,
+                                        KEY_RUNS, WORKLOAD_KEYS},
+    .shapes = SHAPE_PROFILE,
+    .run = run,
+};

@@ -1,0 +1,18 @@
+/* Profiles, and the difference of two, as JSON. docs/json.md lists the fields. */
+#pragma once
+
+#include "format/document.h"
+#include "model/difference.h"
+
+/* subject is a tally. */
+void profile_write_json(struct json_writer *writer, const void *subject);
+bool profile_read_json(struct profile *out, const char *path, struct arena *arena,
+                       struct error *err);
+
+/* subject is a difference. */
+void difference_write_json(struct json_writer *writer, const void *subject);
+
+/* Members that both kinds of document have. */
+void budget_put_json(struct json_writer *writer, const struct budget *budget);
+/* To the nanosecond, since the digits beyond would double the size of a file. */
+void cost_put_json(struct json_writer *writer, const char *key, double value);

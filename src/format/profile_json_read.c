@@ -1,0 +1,159 @@
+#include "format/profile_json.h"
+
+#include <math.h>
+
+enum {
+    MOST_NODES = 1 << 26,
+    MOST_DEPTH = 1 << 16
+};
+
+/* Far beyond any real cost, and small enough to square and to count in nanoseconds. */
+static const double largest_seconds = 1e9, largest_amount = 1e18;
+
+static double get_amount(struct json_reader *reader, json_t *object, const char *key, double most)
+{
+    double value = json_get_number(reader, object, key);
+    if (value >= 0 && value <= most)
+        return value;
+    json_reject(reader, key);
+    return 0;
+}
+
+static size_t get_index(struct json_reader *reader, json_t *object, const char *key, size_t count)
+{
+    size_t index = json_get_count(reader, object, key);
+    if (index < count)
+        return index;
+    json_reject(reader, key);
+    return 0;
+}
+
+static void get_phases(struct profile *profile, struct json_reader *reader)
+{
+    json_t *item;
+    size_t i;
+    json_t *phases = json_get_array(reader, reader->root, "phases");
+    json_array_foreach (phases, i, item) {
+        struct phase *phase = list_push(profile->arena, &profile->phases);
+        json_t *budget = json_get_object(reader, item, "budget");
+        json_t *aside = json_get_object(reader, item, "aside");
+        phase->name = json_get_string(reader, item, "name");
+        phase->wall_s = get_amount(reader, item, "wall", largest_seconds);
+        for (enum state state = 0; state < STATES; state++)
+            phase->budget.spent[state] =
+                get_amount(reader, budget, state_names[state], largest_seconds);
+        for (enum aside kind = ASIDE_IDLE; kind < ASIDES; kind++)
+            phase->budget.aside[kind] =
+                get_amount(reader, aside, aside_names[kind], largest_seconds);
+    }
+    if (!profile->phases.count || profile->phases.count > UINT16_MAX)
+        json_reject(reader, "phases");
+}
+
+static void get_observations(struct profile *profile, struct json_reader *reader)
+{
+    json_t *root = reader->root, *item;
+    json_t *use = json_get_object(reader, root, "use"),
+           *gaps = json_get_array(reader, root, "gaps");
+    for (enum reading reading = 0; reading < READINGS; reading++) {
+        const struct reading_info *info = &reading_infos[reading];
+        json_t *aspect = json_object_get(json_object_get(use, resource_names[info->resource]),
+                                         aspect_names[info->aspect]);
+        json_t *value = json_object_get(aspect, info->name);
+        profile->readings[reading] = json_is_number(value) ? json_number_value(value) : NAN;
+    }
+    size_t i;
+    json_array_foreach (gaps, i, item)
+        *list_push(profile->arena, &profile->gaps) = (struct gap){
+            json_get_string(reader, item, "kind"), json_get_string(reader, item, "text"),
+            json_get_optional(reader, item, "remedy"), json_get_number(reader, item, "share")};
+    json_t *probe = json_get_object(reader, root, "probe");
+    profile->probe.cpu_s = json_get_number(reader, probe, "cpu");
+    profile->probe.samples = json_get_count(reader, probe, "samples");
+    profile->probe.looks = json_get_count(reader, probe, "looks");
+}
+
+static void get_tree(struct profile *profile, struct json_reader *reader)
+{
+    json_t *frames = json_get_array(reader, reader->root, "frames"), *item;
+    size_t i;
+    json_array_foreach (frames, i, item)
+        *list_push(profile->arena, &profile->frames) = (struct frame){
+            json_get_string(reader, item, "name"), json_get_optional(reader, item, "module"),
+            json_get_optional(reader, item, "file")};
+    json_t *nodes = json_get_object(reader, reader->root, "nodes");
+    json_t *parents = json_get_array(reader, nodes, "parent");
+    json_t *numbers = json_get_array(reader, nodes, "frame");
+    uint32_t *depths = arena_alloc(profile->arena, json_array_size(parents), sizeof(*depths));
+    for (i = 1; i < json_array_size(parents); i++) {
+        json_t *parent = json_array_get(parents, i), *frame = json_array_get(numbers, i);
+        size_t above = (size_t)json_integer_value(parent),
+               number = (size_t)json_integer_value(frame);
+        if (!json_is_integer(parent) || !json_is_integer(frame) || above >= i || i >= MOST_NODES ||
+            number >= profile->frames.count || (depths[i] = depths[above] + 1) > MOST_DEPTH) {
+            json_reject(reader, "nodes");
+            return;
+        }
+        *list_push(profile->arena, &profile->nodes) =
+            (struct node){(uint32_t)above, (uint32_t)number};
+    }
+}
+
+static void get_stacks(struct profile *profile, struct json_reader *reader)
+{
+    bool is_heap = profile->unit == UNIT_BYTES;
+    double most = is_heap ? largest_amount : largest_seconds;
+    json_t *stacks = json_get_array(reader, reader->root, "stacks"), *item;
+    size_t i;
+    json_array_foreach (stacks, i, item) {
+        struct cost cost = {
+            .node = (uint32_t)get_index(reader, item, "node", profile->nodes.count),
+            .phase = (uint16_t)get_index(reader, item, "phase", profile->phases.count),
+            .program = (uint16_t)get_index(reader, item, "program", profile->programs.count),
+            .state = json_get_choice(reader, item, "state", state_names, STATES + 1),
+            .aside = json_get_choice(reader, item, "aside", aside_names, ASIDES),
+            .value = get_amount(reader, item, "value", most),
+            .variance = pow(get_amount(reader, item, "error", most), 2),
+        };
+        if (is_heap)
+            cost.heap = (struct heap_use){get_amount(reader, item, "allocations", most),
+                                          get_amount(reader, item, "peak", most),
+                                          get_amount(reader, item, "live", most),
+                                          get_amount(reader, item, "growth", most)};
+        profile_charge(profile, &cost);
+    }
+}
+
+bool profile_read_json(struct profile *out, const char *path, struct arena *arena,
+                       struct error *err)
+{
+    struct json_reader reader;
+    if (!document_open(&reader, path, arena, err))
+        return false;
+    json_t *root = reader.root;
+    const char *kind = json_get_string(&reader, root, "kind");
+    if (!text_equal(kind, "profile")) {
+        json_reader_close(&reader, err);
+        error_set(err, "%s holds no profile: its kind is '%s'", path, kind);
+        return error_remedy(err, "Save one with: perfcase why --save FILE.json -- CMD");
+    }
+    const char *const units[] = {unit_names[UNIT_SECONDS], unit_names[UNIT_BYTES]};
+    profile_start(out, json_get_enum(&reader, root, "unit", units) ? UNIT_BYTES : UNIT_SECONDS,
+                  arena);
+    out->command = json_get_string(&reader, root, "command");
+    out->exit_code = json_get_number(&reader, root, "exit_code");
+    out->runs = json_get_count(&reader, root, "runs");
+    out->cpus = json_get_number(&reader, root, "cpus");
+    out->ours = json_get_strings(&reader, json_get_object(&reader, root, "ours"), "patterns");
+    out->programs = json_get_strings(&reader, root, "programs");
+    if (out->unit == UNIT_BYTES) {
+        json_t *heap = json_get_object(&reader, root, "heap");
+        out->is_exact = json_get_bool(&reader, heap, "exact");
+        out->peak_error = json_get_number(&reader, heap, "peak_error");
+    }
+    get_phases(out, &reader);
+    get_observations(out, &reader);
+    get_tree(out, &reader);
+    get_stacks(out, &reader);
+    return json_reader_close(&reader, err) || error_wrap(err, "%s", path);
+}

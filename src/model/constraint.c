@@ -1,0 +1,103 @@
+#include "model/constraint.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_LOOKS = 10
+};
+
+const char *const state_phrases[STATES] = {"on a CPU",
+                                           "waiting for a CPU",
+                                           "waiting for the disk",
+                                           "waiting on sockets",
+                                           "waiting for a lock",
+                                           "asleep",
+                                           "waiting for a pipe, a terminal or a signal"};
+
+/* The time on a CPU and the wait for one are one demand. The wait is the constraint once it adds
+ * half again to that time. */
+static enum state find_largest(const struct budget *budget)
+{
+    const double *spent = budget->spent;
+    enum state largest = spent[STATE_RUNNABLE] > spent[STATE_CPU] / 2 ? STATE_RUNNABLE : STATE_CPU;
+    double most = spent[STATE_CPU] + spent[STATE_RUNNABLE];
+    for (enum state state = STATE_DISK; state < STATES; state++)
+        if (spent[state] > most)
+            most = spent[largest = state];
+    return largest;
+}
+
+static const char *name_shortage(const struct profile *profile, const struct budget *budget,
+                                 struct arena *arena)
+{
+    const double *readings = profile->readings;
+    double ready =
+        (budget->spent[STATE_CPU] + budget->spent[STATE_RUNNABLE]) / profile_wall(profile);
+    if (readings[READING_CPU_THROTTLED] > 0.2)
+        return text_format(arena, "the cgroup's quota of %.3g CPUs", profile->cpus);
+    if (ready > 1.1 * profile->cpus)
+        return text_format(arena, "the number of CPUs, with %.1f threads ready for %.3g", ready,
+                           profile->cpus);
+    if (readings[READING_CPU_STOLEN] > 0.15)
+        return "the hypervisor, which gives the CPUs to others";
+    return readings[READING_CPU_MACHINE] - readings[READING_CPU_USED] > 0.25
+               ? "other processes, which take the CPUs"
+               : "getting a CPU";
+}
+
+static const char *name_constraint(const struct profile *profile, const struct budget *budget,
+                                   enum state state, struct arena *arena)
+{
+    static const char *const plain[STATES] = {"computation",
+                                              NULL,
+                                              "the disk",
+                                              "the network, or whatever is at its other end",
+                                              "a lock",
+                                              "sleeping",
+                                              "something outside the program"};
+    if (state == STATE_RUNNABLE)
+        return name_shortage(profile, budget, arena);
+    if (state == STATE_DISK && profile->readings[READING_MEMORY_PRESSURE] > 0.2 &&
+        profile->readings[READING_MEMORY_FAULTS] > 0)
+        return "a shortage of memory";
+    return plain[state];
+}
+
+static const char *name_place(const struct tally *tally, enum state state, double spent,
+                              struct arena *arena)
+{
+    list_each (hotspot, &tally->hotspots)
+        if (hotspot->state == state)
+            return hotspot->value > spent / 2 && hotspot->name[0] != '['
+                       ? text_format(arena, ", mostly in %s",
+                                     text_shorten(arena, hotspot->name, 80))
+                       : "";
+    return "";
+}
+
+struct constraint constraint_find(const struct tally *tally, struct arena *arena)
+{
+    const struct profile *profile = tally->profile;
+    struct budget budget = profile_budget(profile);
+    double total = budget_total(&budget);
+    if (profile->probe.looks < FEWEST_LOOKS || !(total > 0))
+        return (struct constraint){STATE_NONE, "The run was too short to name a constraint."};
+
+    enum state state = find_largest(&budget), second = state == STATE_CPU ? STATE_DISK : STATE_CPU;
+    for (enum state other = 0; other < STATES; other++)
+        if (other != state && budget.spent[other] > budget.spent[second])
+            second = other;
+    double share = budget.spent[state] / total, second_share = budget.spent[second] / total;
+    const char *place = name_place(tally, state, budget.spent[state], arena);
+    if (share < 0.5 && (state != STATE_RUNNABLE || share + budget.spent[STATE_CPU] / total < 0.7))
+        return (struct constraint){
+            state, text_format(arena,
+                               "There is no one constraint: threads spend %.0f%% of their time "
+                               "%s%s, and %.0f%% %s.",
+                               100 * share, state_phrases[state], place, 100 * second_share,
+                               state_phrases[second])};
+    return (struct constraint){
+        state, text_format(arena, "The constraint is %s: threads spend %.0f%% of their time %s%s.",
+                           name_constraint(profile, &budget, state, arena), 100 * share,
+                           state_phrases[state], state == STATE_RUNNABLE ? "" : place)};
+}

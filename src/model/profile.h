@@ -1,0 +1,94 @@
+/* A profile: what each stack cost, in time or in bytes. With several runs, it is their mean. */
+#pragma once
+
+#include "base/table.h"
+#include "model/budget.h"
+#include "model/reading.h"
+#include "model/split.h"
+
+struct frame {
+    const char *name;
+    const char *module, *file; /* NULL where unknown */
+};
+
+/* Stacks share their outer frames. Node 0 is the empty stack, and a parent precedes its children.
+ */
+struct node {
+    uint32_t parent, frame;
+};
+
+/* What became of the blocks that one stack allocated. */
+struct heap_use {
+    double allocations;
+    double peak;   /* bytes live when the whole heap was at its largest */
+    double live;   /* bytes never freed */
+    double growth; /* bytes a second, if its live bytes rose all through the run; else 0 */
+};
+
+struct cost {
+    uint32_t node;
+    uint16_t phase, program;
+    enum state state;
+    enum aside aside;
+    double value;
+    double variance; /* of the value, from sampling alone */
+    struct heap_use heap;
+};
+
+struct phase {
+    const char *name;
+    double wall_s;
+    struct budget budget;
+};
+
+/* Something that the profile could not see. */
+struct gap {
+    const char *kind, *text;
+    const char *remedy; /* NULL for none */
+    double share;       /* of the total; NAN if that cannot be said */
+};
+
+struct profile {
+    struct arena *arena;
+    const char *command;
+    enum unit unit; /* seconds, or bytes allocated */
+    size_t runs;
+    double exit_code; /* as shells give it; NAN if it was still running */
+    bool is_exact;    /* every allocation was counted */
+
+    LIST(struct frame) frames;
+    LIST(struct node) nodes;
+    LIST(struct cost) costs;
+    LIST(struct phase) phases; /* at least one */
+    struct strings programs;   /* the first is "", for unknown */
+    struct strings ours;       /* patterns for the user's own code; none for the usual guess */
+
+    double cpus; /* that it could use, a quota included */
+    double readings[READINGS];
+    struct split split;
+    double peak_error; /* the standard error of the heap's peak */
+    LIST(struct gap) gaps;
+    struct {
+        double cpu_s; /* that perfcase itself used while the target ran */
+        size_t samples, looks;
+    } probe;
+
+    struct lexicon frame_keys;
+    struct table children, cost_numbers;
+};
+
+void profile_start(struct profile *profile, enum unit unit, struct arena *arena);
+
+/* These find what is there already, or add it. Texts are copied. */
+uint32_t profile_frame(struct profile *profile, struct frame frame);
+uint32_t profile_node(struct profile *profile, uint32_t parent, uint32_t frame);
+void profile_charge(struct profile *profile, const struct cost *cost);
+
+void heap_use_add(struct heap_use *sum, const struct heap_use *more);
+
+double profile_wall(const struct profile *profile);
+struct budget profile_budget(const struct profile *profile);
+bool profile_has_stacks(const struct profile *profile);
+
+/* Drops all but the named phases. With no names, it drops nothing. */
+bool profile_keep_phases(struct profile *profile, const struct strings *names, struct error *err);

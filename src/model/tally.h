@@ -1,0 +1,37 @@
+/* A profile, added up by function. Functions of one name are one, and what is set aside is left
+ * out. */
+#pragma once
+
+#include "model/ownership.h"
+
+struct function {
+    const struct frame *frame; /* the first of its name */
+    double self, total;
+    double self_variance, variance;
+    double self_by_state[STATES + 1];
+    struct heap_use heap; /* its callees included */
+};
+
+/* The cost that one function answers for: that of the stacks in which it is the innermost of the
+ * user's own frames or, where there is none, the innermost outside the system's. */
+struct hotspot {
+    const char *name;
+    enum state state;
+    double value, variance;
+    struct heap_use heap;
+};
+
+struct tally {
+    const struct profile *profile;
+    double total, variance;
+    double ours; /* the self cost of the user's own code */
+    struct heap_use heap;
+    LIST(struct function) functions; /* by self, then total, largest first */
+    LIST(struct hotspot) hotspots;   /* largest first */
+    enum owner *owners;              /* for each frame */
+};
+
+struct tally tally_make(const struct profile *profile, struct arena *arena);
+
+/* The node of the frame that answers for a stack; 0 for the empty one. */
+uint32_t tally_blame(const struct tally *tally, uint32_t node);

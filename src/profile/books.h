@@ -1,0 +1,94 @@
+/* The accounts of time: who spent how much, where, and on what.
+ *
+ * Samples say where time goes, and the kernel's counters say how much there was. A thread's waits
+ * are kept in an account of its own until it ends. They are then scaled to the time that it was
+ * truly blocked, and moved to the books. */
+#pragma once
+
+#include "base/table.h"
+#include "profile/wait.h"
+
+enum {
+    MOST_PHASES = 64
+};
+
+/* What a wait may turn out to be, once all threads are known. */
+enum suspicion {
+    SUSPICION_NONE,
+    SUSPICION_OUTERMOST, /* where its thread waits between pieces of work */
+    SUSPICION_PARKED     /* where it spends its life, or waits for a child */
+};
+
+struct heading {
+    uint32_t stack;
+    uint16_t program;
+    uint8_t phase;
+    enum state state;
+    enum manner manner;
+    enum suspicion suspicion;
+};
+
+struct charge {
+    struct heading heading;
+    double seconds, variance;
+    double quiet_s;  /* the part in which no thread was at work */
+    double cover_s;  /* of wall time in which this stack had a waiter, shared among its charges */
+    double alone_s;  /* the quiet part of that */
+    double episodes; /* distinct waits that were seen */
+    uint64_t sp;
+};
+
+struct charges {
+    struct charge *items;
+    size_t count, capacity;
+    struct table numbers;
+};
+
+/* Valid until the next call. */
+struct charge *charges_find(struct charges *charges, struct heading heading, struct arena *arena);
+
+/* Zero-initialise to start one. */
+struct account {
+    struct charges waits;
+    double life_s, cpu_s, runnable_s, sampled_s, switches;
+    bool leads; /* it is a process's first thread, or that one has joined it */
+};
+
+/* The threads that are suspected of idling at one stack. */
+struct crowd {
+    uint32_t stack;
+    enum manner manner;
+    enum state state;
+    bool leads, locks_elsewhere;
+    double members, life_s, cpu_s, switches;
+    double seconds, quiet_s, alone_s, episodes;
+    enum crowd_fate {
+        CROWD_ASIDE,
+        CROWD_QUIET_PART_COUNTS,
+        CROWD_COUNTS
+    } fate;
+    const struct account *last_member;
+};
+
+/* Start one as {.arena = arena}. */
+struct books {
+    struct arena *arena;
+    bool attached; /* to a process that was running already, and so most likely a server */
+    struct charges charges;
+    LIST(struct crowd) crowds;
+    struct table crowd_numbers;
+    double cpu_s, switches; /* by the threads' own counters */
+    double unexplained_s;   /* of their lives: neither on a CPU, waiting for one, nor blocked */
+    double running_s[MOST_PHASES]; /* as looks found it */
+    double watched_s, busy_s,
+        quiet_s; /* of wall time: with any thread, one running, none at work */
+};
+
+/* Moves the account's waits to the books, and frees them. */
+void books_settle(struct books *books, struct account *account);
+
+/* Makes the time on a CPU add up to cpu_s, or to the threads' counters if those are more. What has
+ * no stack goes to the one given. */
+void books_close(struct books *books, double cpu_s, uint32_t unsampled);
+
+struct crowd *books_crowd(struct books *books, const struct heading *heading);

@@ -1,0 +1,202 @@
+#include "profile/perf_rings.h"
+
+#include "stack/arch.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    /* A record holds 64 KiB. The kernel copies only as much stack as is in use. */
+    STACK_BYTES = 62 << 10,
+    LARGEST_RECORD = 64 << 10,
+    SMALLEST_RING = 256 << 10,
+    LARGEST_RING = 4 << 20,
+    ALL_RINGS_BYTES = 128 << 20,
+    SAMPLE_TIME_OFFSET = sizeof(struct perf_event_header) + 2 * sizeof(uint32_t)
+};
+
+static size_t page_bytes(void)
+{
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static int open_event(struct perf_rings *rings, pid_t thread, int cpu)
+{
+    return (int)syscall(SYS_perf_event_open, &rings->attributes, thread, cpu, -1,
+                        PERF_FLAG_FD_CLOEXEC);
+}
+
+static void unmap_all(struct perf_rings *rings)
+{
+    list_each (ring, &rings->rings) {
+        if (ring->control)
+            munmap(ring->control, page_bytes() + rings->ring_bytes);
+        ring->control = NULL;
+    }
+}
+
+static bool map_all(struct perf_rings *rings)
+{
+    list_each (ring, &rings->rings) {
+        void *memory = mmap(NULL, page_bytes() + rings->ring_bytes, PROT_READ | PROT_WRITE,
+                            MAP_SHARED, ring->fd, 0);
+        if (memory == MAP_FAILED) {
+            unmap_all(rings);
+            return false;
+        }
+        ring->control = memory;
+    }
+    return true;
+}
+
+/* An inherited event cannot be mapped unless it is bound to one CPU. */
+static bool open_all(struct perf_rings *rings, pid_t thread)
+{
+    for (int cpu = 0, cpus = (int)sysconf(_SC_NPROCESSORS_CONF); cpu < cpus; cpu++) {
+        int fd = open_event(rings, thread, cpu);
+        if (fd < 0 && !rings->attributes.exclude_kernel && (errno == EACCES || errno == EPERM)) {
+            rings->attributes.exclude_kernel = 1;
+            rings->attributes.sample_type &= ~(uint64_t)PERF_SAMPLE_CALLCHAIN;
+            fd = open_event(rings, thread, cpu);
+        }
+        if (fd >= 0)
+            *list_push(rings->arena, &rings->rings) = (struct perf_ring){.cpu = cpu, .fd = fd};
+        else if (errno != ENODEV) /* that CPU is offline */
+            return false;
+    }
+    return rings->rings.count > 0;
+}
+
+bool perf_rings_open(struct perf_rings *rings, pid_t thread, bool from_exec, uint64_t period_ns,
+                     struct arena *arena)
+{
+    *rings = (struct perf_rings){.arena = arena, .ring_bytes = LARGEST_RING};
+    rings->attributes = (struct perf_event_attr){
+        .size = sizeof(struct perf_event_attr),
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_CPU_CLOCK,
+        .sample_period = period_ns,
+        .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CALLCHAIN |
+                       PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
+        .sample_regs_user = arch_perf_registers,
+        .sample_stack_user = STACK_BYTES,
+        .disabled = from_exec,
+        .enable_on_exec = from_exec,
+        .inherit = 1,
+        .exclude_hv = 1,
+        .exclude_callchain_user = 1,
+        .mmap = 1,
+        .mmap2 = 1,
+        .comm = 1,
+        .comm_exec = 1,
+        .task = 1,
+        .sample_id_all = 1,
+        .use_clockid = 1,
+        .clockid = CLOCK_MONOTONIC,
+        /* Nobody sleeps on the rings, and each wake-up would cost the target an interrupt. */
+        .watermark = 1,
+        .wakeup_watermark = LARGEST_RING,
+    };
+    bool ok = open_all(rings, thread);
+    while (rings->ring_bytes * rings->rings.count > ALL_RINGS_BYTES &&
+           rings->ring_bytes > SMALLEST_RING)
+        rings->ring_bytes /= 2;
+    /* How much memory a user may lock is known only by trying. */
+    while (ok && !map_all(rings)) {
+        ok = (rings->ring_bytes /= 2) >= SMALLEST_RING;
+        errno = ENOMEM;
+    }
+    int cause = errno;
+    if (ok)
+        rings->straightened = arena_resize(arena, NULL, LARGEST_RECORD, 1);
+    else
+        perf_rings_close(rings);
+    errno = cause;
+    return ok;
+}
+
+bool perf_rings_add(struct perf_rings *rings, pid_t thread)
+{
+    list_each (ring, &rings->rings) {
+        int fd = open_event(rings, thread, ring->cpu);
+        if (fd < 0)
+            return false;
+        *list_push(rings->arena, &rings->more_fds) = fd;
+        if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) != 0)
+            return false;
+    }
+    return true;
+}
+
+void perf_rings_close(struct perf_rings *rings)
+{
+    list_each (fd, &rings->more_fds)
+        close(*fd);
+    unmap_all(rings);
+    list_each (ring, &rings->rings)
+        close(ring->fd);
+    arena_free(rings->arena, rings->rings.items);
+    arena_free(rings->arena, rings->more_fds.items);
+    arena_free(rings->arena, rings->straightened);
+    *rings = (struct perf_rings){0};
+}
+
+/* The time is read before the heads. Whatever led up to a record from before then, such as the
+ * mapping of its code on another CPU, is therefore in this pass too. */
+void perf_rings_begin_pass(struct perf_rings *rings)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    rings->until_ns = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    list_each (ring, &rings->rings)
+        ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+}
+
+/* Records are aligned to 8 bytes, so no word wraps round. */
+static const void *byte_at(const struct perf_rings *rings, const struct perf_ring *ring,
+                           uint64_t position)
+{
+    return (const uint8_t *)ring->control + ring->control->data_offset +
+           (position & (rings->ring_bytes - 1));
+}
+
+static uint64_t next_time(const struct perf_rings *rings, const struct perf_ring *ring)
+{
+    if (ring->tail == ring->head)
+        return UINT64_MAX;
+    const struct perf_event_header *header = byte_at(rings, ring, ring->tail);
+    size_t offset =
+        header->type == PERF_RECORD_SAMPLE ? SAMPLE_TIME_OFFSET : header->size - sizeof(uint64_t);
+    return *(const uint64_t *)byte_at(rings, ring, ring->tail + offset);
+}
+
+const struct perf_event_header *perf_rings_next(struct perf_rings *rings)
+{
+    struct perf_ring *earliest = NULL;
+    uint64_t earliest_ns = rings->until_ns;
+    list_each (ring, &rings->rings) {
+        if (ring->control->data_tail != ring->tail)
+            __atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
+        uint64_t time_ns = next_time(rings, ring);
+        if (time_ns <= earliest_ns) {
+            earliest = ring;
+            earliest_ns = time_ns;
+        }
+    }
+    if (!earliest)
+        return NULL;
+    const struct perf_event_header *header = byte_at(rings, earliest, earliest->tail);
+    size_t before_end = rings->ring_bytes - (earliest->tail & (rings->ring_bytes - 1));
+    earliest->tail += MAX(header->size, sizeof(*header));
+    if (header->size <= before_end)
+        return header;
+    memcpy(mempcpy(rings->straightened, header, before_end), byte_at(rings, earliest, 0),
+           header->size - before_end);
+    return (const struct perf_event_header *)rings->straightened;
+}

@@ -1,0 +1,38 @@
+/* A clock event for each CPU, inherited by all that the target starts, and the rings in which the
+ * kernel leaves their records. See perf_event_open(2). */
+#pragma once
+
+#include "base/arena.h"
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct perf_ring {
+    int cpu, fd;
+    struct perf_event_mmap_page *control;
+    uint64_t head, tail;
+};
+
+struct perf_rings {
+    struct arena *arena;
+    struct perf_event_attr attributes;
+    LIST(struct perf_ring) rings;
+    LIST(int) more_fds; /* of further threads, which write into the same rings */
+    size_t ring_bytes;
+    uint64_t until_ns;
+    uint8_t *straightened; /* room for a record that wraps round */
+};
+
+/* Samples the thread and its future descendants: at once, or from their first exec. Kernel frames
+ * are taken where permitted. False, with errno, if the events cannot be had. */
+bool perf_rings_open(struct perf_rings *rings, pid_t thread, bool from_exec, uint64_t period_ns,
+                     struct arena *arena);
+bool perf_rings_add(struct perf_rings *rings, pid_t thread);
+void perf_rings_close(struct perf_rings *rings);
+
+/* Starts a pass over the records up to the present. */
+void perf_rings_begin_pass(struct perf_rings *rings);
+/* In order of time, over all CPUs; NULL ends the pass. Valid until the next call. */
+const struct perf_event_header *perf_rings_next(struct perf_rings *rings);

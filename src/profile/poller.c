@@ -1,0 +1,293 @@
+#include "profile/poller.h"
+
+#include "profile/proc.h"
+#include "stack/memory.h"
+
+#include <errno.h>
+#include <math.h>
+
+enum {
+    USUAL_STACK_BYTES = 16 << 10,
+    MOST_STACK_BYTES = 256 << 10,
+    FEW_THREADS = 16
+};
+
+/* A running thread's counters are brought up to date once a scheduler tick. */
+static const double longest_tick_s = 0.01;
+
+void poller_open(struct poller *poller, struct recording *recording)
+{
+    *poller = (struct poller){
+        .recording = recording,
+        .stack = arena_resize(recording->arena, NULL, MOST_STACK_BYTES, 1),
+    };
+}
+
+/* Without perf, nothing announces an exec. A young process is the likeliest to make one. */
+static void follow_program(struct recording *recording, struct thread *thread, double now)
+{
+    struct space *space = spaces_find(&recording->spaces, thread->process);
+    bool is_due = now - thread->named_at >= fmin(0.1, thread->account.life_s / 4);
+    if (!space->program || (!recording->is_sampling && thread->id == thread->process && is_due)) {
+        uint32_t before = space->program;
+        space_read_program(&recording->spaces, space);
+        thread->named_at = now;
+        if (space->program != before && !recording->is_sampling)
+            space->read_at = 0;
+    }
+    thread->program = (uint16_t)space->program;
+}
+
+static bool has_run_since(const struct thread *thread)
+{
+    struct counters counters;
+    return thread_read_counters(thread, &counters) &&
+           counters.switches != thread->counters.switches;
+}
+
+static void unwind_with_fresh_mappings(struct recording *recording, const struct thread *thread,
+                                       const struct stack_copy *copy, double now)
+{
+    struct spaces *spaces = &recording->spaces;
+    struct space *space = spaces_find(spaces, thread->process);
+    struct trace *trace = &recording->trace;
+    if (!recording->is_sampling && now - space->read_at > 0.25)
+        space_read_mappings(spaces, space, thread->id);
+    trace->count = 0;
+    unwind(trace, spaces, space, copy);
+    bool may_be_stale = !recording->is_sampling || trace->places[0] == LABEL_UNMAPPED;
+    if (trace->end == TRACE_UNMAPPED && may_be_stale && now - space->read_at > 0.005) {
+        space_read_mappings(spaces, space, thread->id);
+        trace->count = 0;
+        unwind(trace, spaces, space, copy);
+    }
+}
+
+static uint32_t find_stack(struct poller *poller, const struct thread *thread,
+                           const struct call *call, double now)
+{
+    struct recording *recording = poller->recording;
+    struct stack_copy copy = {.registers.pc = call->pc, .bytes = poller->stack};
+    registers_set(&copy.registers, REGISTER_SP, call->sp);
+    for (size_t size = USUAL_STACK_BYTES;; size = MOST_STACK_BYTES) {
+        copy.size = memory_read(thread->id, call->sp, poller->stack, size);
+        /* A copy taken as the thread woke may be torn. A wait that short is most often the one
+         * that was seen before. */
+        bool torn = has_run_since(thread);
+        if (torn && call->sp == thread->sp && call->pc == thread->pc)
+            return thread->wait_stack;
+        copy.size = torn ? 0 : copy.size;
+        unwind_with_fresh_mappings(recording, thread, &copy, now);
+        if (recording->trace.end != TRACE_TOO_DEEP || copy.size != USUAL_STACK_BYTES)
+            return recording_add_trace(recording);
+    }
+}
+
+/* Stands for a stack where none is taken. Threads that wait at the same point in the same code have
+ * the same pc, and the same low bits in their stack pointers. */
+static uint32_t make_up_stack(const struct call *call)
+{
+    return MOST_NODES * 2U + (uint32_t)((call->pc * 4099 + (call->sp & 0xfff)) % (1U << 30));
+}
+
+static struct wait confirm(struct roster *roster, const struct thread *thread, struct wait wait)
+{
+    struct thread *other = wait.other ? roster_find(roster, wait.other) : NULL;
+    if (wait.other && !other)
+        return (struct wait){STATE_LOCK,
+                             wait.manner == MANNER_MUTEX ? MANNER_CONTENDED : MANNER_WOKEN, 0};
+    if (other && wait.manner == MANNER_CHILD && thread->account.leads)
+        other->account.leads = true;
+    if (wait.manner == MANNER_PIPE && table_get(&roster->children, (uint64_t)thread->process))
+        wait.manner = MANNER_CHILD;
+    return wait;
+}
+
+static bool read_barred(struct recording *recording, struct thread *thread)
+{
+    char letter = proc_state(thread->id);
+    thread->is_blocked = letter != 'R';
+    if (thread->is_blocked) {
+        thread->wait = confirm(&recording->roster, thread, wait_from_kernel(thread->id));
+        thread->sp = 1;
+        thread->stack = thread->wait_stack = stack_tree_label(&recording->tree, LABEL_UNSAMPLED);
+        recording->was_barred |= !proc_state_is_dead(letter);
+    }
+    return !proc_state_is_dead(letter);
+}
+
+/* False once the thread is gone. */
+static bool read_activity(struct poller *poller, struct thread *thread, double now)
+{
+    struct recording *recording = poller->recording;
+    char line[256];
+    struct call call;
+    if (thread->is_barred)
+        return read_barred(recording, thread);
+    if (!thread_read(thread, thread->call_fd, "syscall", line, sizeof(line))) {
+        thread->is_barred = errno != ESRCH;
+        return thread->is_barred && read_barred(recording, thread);
+    }
+    thread->is_blocked = call_parse(&call, line);
+    if (!thread->is_blocked)
+        return true;
+    if (!call.sp) { /* it is on its way out, and has no stack left */
+        thread->is_blocked = false;
+        return !proc_state_is_dead(proc_state(thread->id));
+    }
+    thread->stack =
+        recording->wants_stacks ? find_stack(poller, thread, &call, now) : make_up_stack(&call);
+    thread->wait_stack = thread->stack;
+    thread->wait = confirm(&recording->roster, thread, wait_from_call(thread->id, &call));
+    thread->sp = call.sp;
+    thread->pc = call.pc;
+    return true;
+}
+
+static double seconds_between(uint64_t before_ns, uint64_t after_ns)
+{
+    return after_ns > before_ns ? (double)(after_ns - before_ns) / 1e9 : 0;
+}
+
+/* CPU time is charged as unsampled, and each sample then takes its share from there. A wait for a
+ * CPU belongs to where the thread was last seen: the wait that it woke from, or the code that it
+ * was taken off. */
+static void charge_counters(struct recording *recording, struct thread *thread,
+                            const struct counters *before, uint32_t last_stack)
+{
+    double cpu_s = seconds_between(before->cpu_ns, thread->counters.cpu_ns);
+    double runnable_s = seconds_between(before->runnable_ns, thread->counters.runnable_ns);
+    thread->account.cpu_s += cpu_s;
+    thread->account.runnable_s += runnable_s;
+    if (thread->counters.switches > before->switches)
+        thread->account.switches += (double)(thread->counters.switches - before->switches);
+    if (cpu_s > 0)
+        recording_charge(recording, 0, thread->program, STATE_CPU)->seconds += cpu_s;
+    if (runnable_s > 0) {
+        struct charge *charge =
+            recording_charge(recording, last_stack, thread->program, STATE_RUNNABLE);
+        charge->seconds += runnable_s;
+        charge->variance += runnable_s * runnable_s;
+    }
+}
+
+/* A thread that has not run is where it was. Among many threads, one that has long been still is
+ * not even asked so often. */
+static bool observe(struct poller *poller, struct thread *thread, double now)
+{
+    struct recording *recording = poller->recording;
+    struct counters before = thread->counters;
+    thread->has_moved = false;
+    if (thread->is_blocked && now < thread->due_at)
+        return true;
+    /* Some kernels keep no such counters. */
+    bool counted = thread_read_counters(thread, &thread->counters) && thread->counters.switches;
+    if (counted && thread->is_blocked && thread->counters.switches == before.switches &&
+        thread->counters.cpu_ns == before.cpu_ns) {
+        if (recording->roster.threads.count > FEW_THREADS)
+            thread->due_at = now + fmin(0.05, (now - thread->ran_at) / 32);
+        return true;
+    }
+    /* Without samples, a thread that has been running is no longer near its last wait. */
+    uint32_t last_stack = thread->is_blocked || recording->is_sampling ? thread->stack : 0;
+    thread->ran_at = now;
+    thread->has_moved = true;
+    follow_program(recording, thread, now);
+    bool alive = read_activity(poller, thread, now);
+    charge_counters(recording, thread, &before, last_stack);
+    return alive;
+}
+
+static void retire(struct recording *recording, struct thread *thread)
+{
+    struct account *account = &thread->account;
+    /* Its last CPU time is in no counter that was read. For a launched command, rusage has it. */
+    double unread_s = account->sampled_s - account->cpu_s;
+    if (recording->books.attached && !thread->is_blocked) {
+        double rest_s = account->life_s - account->cpu_s - account->runnable_s;
+        list_each (wait, &account->waits)
+            rest_s -= wait->seconds;
+        unread_s = fmax(0, fmin(longest_tick_s, fmax(unread_s, rest_s)));
+        account->cpu_s += unread_s;
+    }
+    if (unread_s > 0)
+        recording_charge(recording, 0, thread->program, STATE_CPU)->seconds +=
+            fmin(unread_s, longest_tick_s);
+    books_settle(&recording->books, account);
+    roster_drop(&recording->roster, thread);
+}
+
+static void charge_wait(struct poller *poller, struct thread *thread, double seconds, bool quiet)
+{
+    struct recording *recording = poller->recording;
+    struct heading heading = {thread->wait_stack, thread->program,     recording->phase,
+                              thread->wait.state, thread->wait.manner, SUSPICION_NONE};
+    struct charge *charge = charges_find(&thread->account.waits, heading, recording->arena);
+    charge->sp = thread->sp;
+    charge->seconds += seconds;
+    charge->quiet_s += quiet ? seconds : 0;
+    /* Only the two ends of a wait are uncertain, however long it is. */
+    charge->variance += thread->has_moved ? seconds * seconds : 0;
+    charge->episodes += thread->has_moved;
+    uint64_t key = table_pair(heading.stack, heading.manner);
+    if (table_get(&poller->covered, key) != recording->looks) {
+        table_put(recording->arena, &poller->covered, key, recording->looks);
+        charge->cover_s += seconds;
+        charge->alone_s += quiet ? seconds : 0;
+    }
+    timeline_add(recording->timeline, (struct moment){poller->looked_at, seconds, thread->id,
+                                                      heading.state, heading.stack});
+}
+
+void poller_look(struct poller *poller, double now)
+{
+    struct recording *recording = poller->recording;
+    struct roster *roster = &recording->roster;
+    struct books *books = &recording->books;
+    double seconds = now - poller->looked_at;
+    poller->looked_at = now;
+    roster_refresh(roster, now);
+    size_t running = 0, working = 0;
+    for (size_t i = roster->threads.count; i-- > 0;) {
+        struct thread *thread = roster->threads.items[i];
+        if (!observe(poller, thread, now)) {
+            retire(recording, thread);
+            continue;
+        }
+        running += !thread->is_blocked;
+        working += !thread->is_blocked || thread->wait.manner <= MANNER_MUTEX;
+    }
+    if (!roster->threads.count)
+        return;
+    recording->looks++;
+    if (roster->threads.count > recording->most_threads)
+        recording->most_threads = roster->threads.count;
+    books->watched_s += seconds;
+    books->busy_s += running ? seconds : 0;
+    books->quiet_s += working ? 0 : seconds;
+    books->running_s[recording->phase] += (double)running * seconds;
+    list_each (each, &roster->threads) {
+        struct thread *thread = *each;
+        struct account *account = &thread->account;
+        /* One that was found late has lived at least as long as its counters say. */
+        account->life_s +=
+            thread->is_new ? fmax(seconds, account->cpu_s + account->runnable_s) : seconds;
+        thread->is_new = false;
+        if (thread->is_blocked)
+            charge_wait(poller, thread, seconds, !working);
+    }
+}
+
+void poller_begin(struct poller *poller, double now)
+{
+    poller->looked_at = now;
+    list_each (thread, &poller->recording->roster.threads)
+        thread_read_counters(*thread, &(*thread)->counters);
+}
+
+void poller_end(struct poller *poller)
+{
+    struct roster *roster = &poller->recording->roster;
+    while (roster->threads.count)
+        retire(poller->recording, roster->threads.items[roster->threads.count - 1]);
+}

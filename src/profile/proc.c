@@ -1,0 +1,58 @@
+#include "profile/proc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int proc_open(pid_t thread, const char *name)
+{
+    char path[96];
+    snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", thread, thread, name);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool proc_reread(int fd, char *buffer, size_t size)
+{
+    ssize_t length = pread(fd, buffer, size - 1, 0);
+    buffer[length > 0 ? length : 0] = '\0';
+    return length > 0;
+}
+
+bool proc_read(pid_t thread, const char *name, char *buffer, size_t size)
+{
+    int fd = proc_open(thread, name);
+    buffer[0] = '\0';
+    if (fd < 0)
+        return false;
+    bool ok = proc_reread(fd, buffer, size);
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return ok;
+}
+
+char proc_state(pid_t thread)
+{
+    char line[128];
+    proc_read(thread, "stat", line, sizeof(line));
+    /* "id (name) S ...", where the name may hold anything. */
+    const char *name_end = strrchr(line, ')');
+    if (!name_end || !name_end[1])
+        return 'X';
+    return name_end[2];
+}
+
+double proc_field(const char *text, const char *label)
+{
+    for (const char *at = text; at && (at = strstr(at, label)); at++) {
+        char *end;
+        double value = strtod(at + strlen(label), &end);
+        if ((at == text || at[-1] == '\n') && end > at + strlen(label))
+            return value;
+    }
+    return NAN;
+}

@@ -1,0 +1,51 @@
+/* What the machine and the target used while a run lasted, from the kernel's running totals. */
+#pragma once
+
+#include "base/text.h"
+#include "model/reading.h"
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+enum {
+    MOST_DISKS = 128
+};
+
+enum meter {
+    METER_TICKS,
+    METER_IDLE_TICKS,
+    METER_STOLEN_TICKS,
+    METER_PERIODS,
+    METER_THROTTLED_PERIODS,
+    METER_MEMORY_STALL_US,
+    METER_DISK_STALL_US,
+    METER_KILLS,
+    METER_DISK_ERRORS,
+    METER_RECEIVED,
+    METER_SENT,
+    METER_DROPS,
+    METER_RETRANSMITS,
+    METER_NETWORK_ERRORS,
+    METER_MAJOR_FAULTS, /* this and the next two are the target's own */
+    METER_READ,
+    METER_WRITTEN,
+    METER_FIRST_DISK_MS,
+    METERS = METER_FIRST_DISK_MS + MOST_DISKS
+};
+
+/* Start one as {.root = ""}, which is prefixed to /proc and /sys. It adds up over runs. */
+struct resources {
+    const char *root;
+    pid_t process;
+    double start[METERS], used[METERS]; /* NAN where the machine does not say */
+    double cpus, peak_bytes, memory_share;
+};
+
+/* process is the target, or its parent. */
+void resources_begin(struct resources *resources, pid_t process);
+/* usage is that of a command that was waited for. Without it, the process's own totals stand in. */
+void resources_end(struct resources *resources, const struct rusage *usage);
+
+/* Fills in the readings that do not come from the budget. Amounts are for one run. */
+void resources_report(double readings[READINGS], const struct resources *resources, double wall_s,
+                      size_t runs);

@@ -1,0 +1,56 @@
+/* The threads of a process tree, as they come and go. */
+#pragma once
+
+#include "profile/books.h"
+
+/* From /proc/ID/schedstat. */
+struct counters {
+    uint64_t cpu_ns, runnable_ns, switches;
+};
+
+struct thread {
+    pid_t id, process, parent;
+    int counters_fd, call_fd; /* -1 where the file is opened for each read */
+    struct counters counters;
+    bool is_new, is_blocked;
+    bool is_barred; /* its system call may not be read */
+    bool has_moved; /* it is in another wait than at the look before */
+    struct wait wait;
+    uint64_t sp, pc;
+    uint32_t wait_stack;
+    uint32_t stack; /* the last known, of either kind; 0 for none */
+    uint16_t program;
+    double ran_at, due_at, named_at;
+    struct account account;
+};
+
+struct roster {
+    struct arena *arena;
+    pid_t root;
+    bool includes_root;     /* a launched command's root is perfcase's runner */
+    struct table strangers; /* children that the runner had before */
+    LIST(struct thread *) threads;
+    struct table numbers;  /* by id */
+    struct table children; /* a count, by the id of their parent */
+    int newest_fd;
+    pid_t newest_id;
+    double scan_at;
+    size_t spare_descriptors;
+};
+
+void roster_open(struct roster *roster, pid_t root, bool includes_root, struct arena *arena);
+/* The threads must have been dropped. */
+void roster_close(struct roster *roster);
+
+/* Adds the threads that have started since the last call. */
+void roster_refresh(struct roster *roster, double now);
+
+struct thread *roster_find(const struct roster *roster, pid_t id);
+/* For a thread that is known to belong. NULL if it is dead. */
+struct thread *roster_admit(struct roster *roster, pid_t id);
+/* The last thread takes its place in the list. */
+void roster_drop(struct roster *roster, struct thread *thread);
+
+/* False, with errno, if it cannot be read. */
+bool thread_read(const struct thread *thread, int fd, const char *name, char *buffer, size_t size);
+bool thread_read_counters(const struct thread *thread, struct counters *out);

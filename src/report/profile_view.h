@@ -1,0 +1,23 @@
+/* Reports of profiles. */
+#pragma once
+
+#include "model/difference.h"
+#include "report/report.h"
+
+enum {
+    MOST_NAME_WIDTH = 72
+};
+
+/* The constraint first, then the budget, and at most so many of the top functions. */
+void view_profile(struct report *report, const struct tally *tally, size_t rows);
+void view_difference(struct report *report, const struct difference *difference, size_t rows);
+
+/* The parts of view_profile. */
+void view_budget(struct report *report, const struct tally *tally);
+void view_readings(struct report *report, const struct profile *profile);
+void view_heap(struct report *report, const struct tally *tally, size_t rows);
+/* The largest stacks, each up to the function that answers for it. */
+void view_paths(struct report *report, const struct tally *tally);
+
+/* "12%", or "0.4%" for a small share. */
+const char *phrase_share(struct arena *arena, double part, double whole);

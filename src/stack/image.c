@@ -1,0 +1,238 @@
+#include "stack/image.h"
+
+#include "base/file.h"
+#include "stack/arch.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define DEBUG_FOLDER "/usr/lib/debug"
+
+Elf_Scn *image_find_section(Elf *elf, const char *name, GElf_Shdr *header)
+{
+    size_t names;
+    GElf_Shdr own;
+    header = header ? header : &own;
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (gelf_getshdr(section, header) && header->sh_type != SHT_NOBITS &&
+            text_equal(elf_strptr(elf, names, header->sh_name), name))
+            return section;
+    return NULL;
+}
+
+static bool has_debug_section(Elf *elf, const char *name)
+{
+    char plain[32], compressed[32];
+    snprintf(plain, sizeof(plain), ".debug_%s", name);
+    snprintf(compressed, sizeof(compressed), ".zdebug_%s", name);
+    return image_find_section(elf, plain, NULL) || image_find_section(elf, compressed, NULL);
+}
+
+static const char *build_id_of(Elf *elf, struct arena *arena)
+{
+    const void *bytes;
+    ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
+    struct builder hex = {.arena = arena};
+    for (ssize_t i = 0; i < length; i++)
+        builder_format(&hex, "%02x", ((const uint8_t *)bytes)[i]);
+    return length > 1 ? builder_string(&hex) : NULL;
+}
+
+static uint32_t checksum_of(int fd)
+{
+    uint8_t block[1 << 14];
+    uLong sum = 0;
+    ssize_t got;
+    for (off_t at = 0; (got = pread(fd, block, sizeof(block), at)) > 0; at += got)
+        sum = crc32(sum, block, (uInt)got);
+    return (uint32_t)sum;
+}
+
+/* A debug file of another build would give wrong names, which is worse than none. */
+static bool try_debug_file(struct image *image, const char *path, const char *build_id,
+                           uint32_t checksum, struct arena *scratch)
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
+    if (elf && (image_find_section(elf, ".symtab", NULL) || has_debug_section(elf, "info")) &&
+        (build_id ? text_equal(build_id, build_id_of(elf, scratch))
+                  : checksum == checksum_of(fd))) {
+        image->debug = elf;
+        image->debug_fd = fd;
+        return true;
+    }
+    elf_end(elf);
+    if (fd >= 0)
+        close(fd);
+    return false;
+}
+
+/* In the places that GDB's manual gives under "Debugging Information in Separate Files". */
+static void find_debug_file(struct image *image, const char *path)
+{
+    struct arena scratch = {0};
+    struct strings places = {0};
+    GElf_Word checksum = 0;
+    const char *id = build_id_of(image->elf, &scratch), *folder = path_parent(&scratch, path);
+    const char *link = dwelf_elf_gnu_debuglink(image->elf, &checksum);
+    if (id)
+        strings_add(&scratch, &places,
+                    text_format(&scratch, DEBUG_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2));
+    if (link) {
+        strings_add(&scratch, &places, text_format(&scratch, "%s/%s", folder, link));
+        strings_add(&scratch, &places, text_format(&scratch, "%s/.debug/%s", folder, link));
+        strings_add(&scratch, &places, text_format(&scratch, DEBUG_FOLDER "%s/%s", folder, link));
+    }
+    list_each (place, &places)
+        if (try_debug_file(image, *place, id, checksum, &scratch))
+            break;
+    arena_release(&scratch);
+}
+
+/* Only in the encoding that every linker uses. */
+static void read_index(struct image *image, const GElf_Phdr *segment)
+{
+    enum {
+        HEADER_WORDS = 3
+    };
+    static const uint8_t usual[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                    DW_EH_PE_datarel | DW_EH_PE_sdata4};
+    Elf_Data *data =
+        elf_getdata_rawchunk(image->elf, (int64_t)segment->p_offset, segment->p_filesz, ELF_T_WORD);
+    if (!data || data->d_size / 4 < HEADER_WORDS || memcmp(data->d_buf, usual, sizeof(usual)) != 0)
+        return;
+    const int32_t *words = data->d_buf;
+    if ((uint32_t)words[2] > (data->d_size / 4 - HEADER_WORDS) / 2)
+        return;
+    image->index = words + HEADER_WORDS;
+    image->index_count = (uint32_t)words[2];
+    image->index_address = segment->p_vaddr;
+}
+
+static struct image *adopt(Elf *elf, int fd, struct arena *arena)
+{
+    GElf_Ehdr header;
+    size_t count;
+    if (!elf || !gelf_getehdr(elf, &header) || elf_getphdrnum(elf, &count) != 0) {
+        elf_end(elf);
+        return NULL;
+    }
+    struct image *image = arena_alloc(arena, 1, sizeof(*image));
+    *image = (struct image){.fd = fd, .debug_fd = -1, .elf = elf, .entry = header.e_entry};
+    image->is_native =
+        header.e_machine == arch_elf_machine && header.e_ident[EI_CLASS] == ELFCLASS64;
+    GElf_Phdr segment;
+    for (size_t i = 0; i < count && gelf_getphdr(elf, (int)i, &segment); i++) {
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
+            *list_push(arena, &image->segments) = segment;
+        if (segment.p_type == PT_GNU_EH_FRAME)
+            read_index(image, &segment);
+        image->is_dynamic |= segment.p_type == PT_INTERP;
+    }
+    image->unwind_tables = image->is_native ? dwarf_getcfi_elf(elf) : NULL;
+    return image;
+}
+
+struct image *image_open(int fd, const char *path, struct arena *arena)
+{
+    elf_version(EV_CURRENT);
+    struct image *image = adopt(elf_begin(fd, ELF_C_READ, NULL), fd, arena);
+    if (!image) {
+        close(fd);
+        return NULL;
+    }
+    if (!has_debug_section(image->elf, "info"))
+        find_debug_file(image, path);
+    image->has_dwarf = has_debug_section(image->debug ? image->debug : image->elf, "info");
+    return image;
+}
+
+struct image *image_open_vdso(struct arena *arena)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    if (!header)
+        return NULL;
+    size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+    elf_version(EV_CURRENT);
+    return adopt(elf_memory(text_copy(arena, (const char *)header, size), size), -1, arena);
+}
+
+void image_close(struct image *image)
+{
+    if (!image)
+        return;
+    dwarf_cfi_end(image->unwind_tables);
+    dwarf_end(image->dwarf);
+    elf_end(image->debug);
+    elf_end(image->elf);
+    if (image->fd >= 0)
+        close(image->fd);
+    if (image->debug_fd >= 0)
+        close(image->debug_fd);
+}
+
+bool image_address_of(const struct image *image, uint64_t file_offset, uint64_t *address)
+{
+    list_each (segment, &image->segments) {
+        if (file_offset - segment->p_offset < segment->p_filesz) {
+            *address = file_offset - segment->p_offset + segment->p_vaddr;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool image_read(const struct image *image, uint64_t address, void *bytes, size_t size)
+{
+    memset(bytes, 0, size);
+    list_each (segment, &image->segments)
+        if (address - segment->p_vaddr < segment->p_filesz)
+            return pread(image->fd, bytes, size,
+                         (off_t)(address - segment->p_vaddr + segment->p_offset)) > 0;
+    return false;
+}
+
+Dwarf *image_dwarf(struct image *image)
+{
+    if (!image->tried_dwarf)
+        image->dwarf =
+            dwarf_begin_elf(image->debug ? image->debug : image->elf, DWARF_C_READ, NULL);
+    image->tried_dwarf = true;
+    return image->dwarf;
+}
+
+static uint64_t indexed_start(const struct image *image, size_t place)
+{
+    return image->index_address + (uint64_t)(int64_t)image->index[2 * place];
+}
+
+Dwarf_Frame *image_find_frame(struct image *image, uint64_t address, uint64_t *function)
+{
+    Dwarf_Frame *frame = NULL;
+    *function = address;
+    if (dwarf_cfi_addrframe(image->unwind_tables, address, &frame) == 0) {
+        size_t low = 0, high = image->index_count;
+        while (low < high) {
+            size_t middle = low + (high - low) / 2;
+            if (indexed_start(image, middle) <= address)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        *function = low ? indexed_start(image, low - 1) : address;
+        return frame;
+    }
+    /* Go, and C built without unwind tables, keep theirs with the debug information. */
+    bool has_more = image->is_native &&
+                    has_debug_section(image->debug ? image->debug : image->elf, "frame") &&
+                    dwarf_cfi_addrframe(dwarf_getcfi(image_dwarf(image)), address, &frame) == 0;
+    return has_more ? frame : NULL;
+}
