@@ -89,6 +89,9 @@ add_dependencies(perfcase perfcase-runner perfcase-spin perfcase-heap)
 
 add_subdirectory(examples/lab)
 
+add_executable(unwind-benchmark EXCLUDE_FROM_ALL benchmarks/unwind.c)
+target_link_libraries(unwind-benchmark PRIVATE perfcase_stack perfcase_stats)
+
 install(TARGETS perfcase DESTINATION ${COMMAND_FOLDER})
 install(TARGETS perfcase-runner perfcase-spin perfcase-heap DESTINATION ${HELPER_FOLDER})
 install(DIRECTORY docs DESTINATION share/doc/perfcase)

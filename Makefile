@@ -35,6 +35,7 @@ lint:
 benchmarks:
 	@scripts/setup benchmarks
 	@$(MAKE) all
+	cmake --build $(BUILD) --target unwind-benchmark
 	PERFCASE=$(BUILD)/bin/perfcase benchmarks/run
 
 clean:

@@ -73,6 +73,14 @@ static void get_observations(struct profile *profile, struct json_reader *reader
     profile->probe.looks = json_get_count(reader, probe, "looks");
 }
 
+/* SIZE_MAX for what is no index. */
+static size_t index_at(json_t *array, size_t place)
+{
+    json_t *item = json_array_get(array, place);
+    double value = json_is_number(item) ? json_number_value(item) : -1;
+    return value >= 0 && value < MOST_NODES && value == floor(value) ? (size_t)value : SIZE_MAX;
+}
+
 static void get_tree(struct profile *profile, struct json_reader *reader)
 {
     json_t *frames = json_get_array(reader, reader->root, "frames"), *item;
@@ -86,11 +94,9 @@ static void get_tree(struct profile *profile, struct json_reader *reader)
     json_t *numbers = json_get_array(reader, nodes, "frame");
     uint32_t *depths = arena_alloc(profile->arena, json_array_size(parents), sizeof(*depths));
     for (i = 1; i < json_array_size(parents); i++) {
-        json_t *parent = json_array_get(parents, i), *frame = json_array_get(numbers, i);
-        size_t above = (size_t)json_integer_value(parent),
-               number = (size_t)json_integer_value(frame);
-        if (!json_is_integer(parent) || !json_is_integer(frame) || above >= i || i >= MOST_NODES ||
-            number >= profile->frames.count || (depths[i] = depths[above] + 1) > MOST_DEPTH) {
+        size_t above = index_at(parents, i), number = index_at(numbers, i);
+        if (above >= i || number >= profile->frames.count || i >= MOST_NODES ||
+            (depths[i] = depths[above] + 1) > MOST_DEPTH) {
             json_reject(reader, "nodes");
             return;
         }

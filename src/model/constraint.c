@@ -70,7 +70,7 @@ static const char *name_place(const struct tally *tally, enum state state, doubl
         if (hotspot->state == state)
             return hotspot->value > spent / 2 && hotspot->name[0] != '['
                        ? text_format(arena, ", mostly in %s",
-                                     text_shorten(arena, hotspot->name, 80))
+                                     function_shorten(arena, hotspot->name, USUAL_NAME_WIDTH))
                        : "";
     return "";
 }

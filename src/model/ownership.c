@@ -28,6 +28,8 @@ static bool is_system(const struct frame *frame)
     static const char *const files[] = {"*/include/c++/*", "/rustc/*"};
     static const char *const names[] = {"\\[*]",   "_start",   "std::*",
                                         "core::*", "alloc::*", "runtime.*"};
+    if (text_equal(frame->module, "[jit]"))
+        return false;
     return matches_any(modules, COUNT_OF(modules), frame->module) ||
            matches_any(files, COUNT_OF(files), frame->file) ||
            matches_any(names, COUNT_OF(names), frame->name);

@@ -110,3 +110,20 @@ struct tally tally_make(const struct profile *profile, struct arena *arena)
         qsort(tally.hotspots.items, tally.hotspots.count, sizeof(struct hotspot), by_value);
     return tally;
 }
+
+const char *function_shorten(struct arena *arena, const char *name, size_t width)
+{
+    struct builder bare = {.arena = arena};
+    size_t depth = 0;
+    for (const char *at = name; *at; at++) {
+        /* A Rust name may open with its type, and an operator's has brackets that never close. */
+        bool opens = *at == '<' && at > name &&
+                     !text_ends_with(builder_string(&bare), "operator") && (depth || at[-1] != '<');
+        depth -= *at == '>' && depth;
+        if (!depth)
+            builder_add_char(&bare, *at);
+        depth += opens;
+    }
+    return text_shorten(arena, strlen(name) > width && !depth ? builder_string(&bare) : name,
+                        width);
+}

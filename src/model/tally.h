@@ -33,5 +33,12 @@ struct tally {
 
 struct tally tally_make(const struct profile *profile, struct arena *arena);
 
+enum {
+    USUAL_NAME_WIDTH = 72
+};
+
+/* A name that is too long loses its template arguments first, and then its middle. */
+const char *function_shorten(struct arena *arena, const char *name, size_t width);
+
 /* The node of the frame that answers for a stack; 0 for the empty one. */
 uint32_t tally_blame(const struct tally *tally, uint32_t node);

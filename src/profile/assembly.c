@@ -31,6 +31,8 @@ static const char *name_label(const struct profiler *profiler, uint64_t label)
     if (label == LABEL_UNSAMPLED)
         return profiler->sampler.obstacle || profiler->sampler.sees_kernel ? UNSAMPLED_NAME
                                                                            : KERNEL_NAME;
+    if (label == LABEL_STACKLESS)
+        return UNSAMPLED_NAME;
     return label == LABEL_CUT ? CUT_NAME : "[unknown]";
 }
 
@@ -196,7 +198,8 @@ static void take_readings(const struct profiler *profiler, struct profile *profi
     struct budget budget = profile_budget(profile);
     double wall_s = fmax(profile_wall(profile), 1e-9), *readings = profile->readings;
     double all_runs_s = wall_s * (double)profiler->runs;
-    profile->cpus = profiler->resources.cpus;
+    int allowed = CPU_COUNT(&profiler->recording.allowed);
+    profile->cpus = allowed ? fmin(profiler->resources.cpus, allowed) : profiler->resources.cpus;
     profile->split = find_split(&profiler->recording.books, &budget, wall_s);
     resources_report(readings, &profiler->resources, all_runs_s, profiler->runs);
     readings[READING_CPU_USED] = fmin(1, profile->split.cores / profile->cpus);
@@ -226,7 +229,8 @@ void profiler_finish(struct profile *out, struct profiler *profiler, struct aren
     }
 
     books_close(&recording->books, profiler->cpu_s,
-                stack_tree_label(&recording->tree, LABEL_UNSAMPLED));
+                stack_tree_label(&recording->tree, LABEL_UNSAMPLED),
+                stack_tree_label(&recording->tree, LABEL_STACKLESS));
     profiler->nodes = arena_alloc(&profiler->arena, recording->tree.nodes.count, sizeof(uint32_t));
     if (probe != PROBE_QUICK)
         name_stacks(profiler, out);

@@ -39,7 +39,7 @@ static double calibrate(struct account *account)
         variance += wait->variance;
     }
     double counted = account->life_s - account->cpu_s - account->runnable_s;
-    double blocked = fmax(0, fmin(counted, seen + 3 * sqrt(variance)));
+    double blocked = seen > 0 ? fmax(0, fmin(counted, seen + 3 * sqrt(variance))) : 0;
     list_each (wait, &account->waits) {
         double scale = seen > 0 ? blocked / seen : 0;
         wait->seconds *= scale;
@@ -98,7 +98,7 @@ static void scale_cpu(struct books *books, double scale, double share_to_runnabl
     }
 }
 
-void books_close(struct books *books, double cpu_s, uint32_t unsampled)
+void books_close(struct books *books, double cpu_s, uint32_t unsampled, uint32_t stackless)
 {
     double charged_s = 0;
     list_each (charge, &books->charges) {
@@ -114,6 +114,6 @@ void books_close(struct books *books, double cpu_s, uint32_t unsampled)
     if (excess_s > 0)
         scale_cpu(books, cpu_s / charged_s, moved_s / charged_s);
     spread_over_phases(books, unsampled, STATE_CPU, -excess_s);
-    spread_over_phases(books, unsampled, STATE_RUNNABLE, ready_s - moved_s);
+    spread_over_phases(books, stackless, STATE_RUNNABLE, ready_s - moved_s);
     idle_decide(books);
 }

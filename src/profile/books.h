@@ -88,7 +88,7 @@ struct books {
 void books_settle(struct books *books, struct account *account);
 
 /* Makes the time on a CPU add up to cpu_s, or to the threads' counters if those are more. What has
- * no stack goes to the one given. */
-void books_close(struct books *books, double cpu_s, uint32_t unsampled);
+ * no stack goes to those given: one for a CPU, and one for the wait for it. */
+void books_close(struct books *books, double cpu_s, uint32_t unsampled, uint32_t stackless);
 
 struct crowd *books_crowd(struct books *books, const struct heading *heading);

@@ -114,8 +114,6 @@ static bool takes_turns(const struct books *books, const struct crowd *crowd)
 /* Of the waits that could explain a quiet time, those that end by themselves come first. */
 static int rank_of(const struct crowd *crowd)
 {
-    if (crowd->manner == MANNER_CHILD)
-        return 0;
     if (crowd->manner == MANNER_WOKEN || crowd->manner == MANNER_PIPE)
         return 1 + crowd->leads;
     return crowd->leads ? 5 : 3 + (crowd->state == STATE_NETWORK);
@@ -148,7 +146,8 @@ void idle_decide(struct books *books)
         /* One that waited through far more quiet time than is left did so behind other waits. */
         bool is_needed =
             crowd->alone_s <= 2 * unexplained_s || unexplained_s > 0.1 * books->watched_s;
-        if (crowd->fate != CROWD_ASIDE || !(crowd->alone_s > 0) || !is_needed)
+        if (crowd->fate != CROWD_ASIDE || crowd->manner == MANNER_CHILD || !(crowd->alone_s > 0) ||
+            !is_needed)
             continue;
         crowd->fate =
             crowd->quiet_s >= 0.8 * crowd->seconds ? CROWD_COUNTS : CROWD_QUIET_PART_COUNTS;

@@ -9,7 +9,8 @@
 enum {
     USUAL_STACK_BYTES = 16 << 10,
     MOST_STACK_BYTES = 256 << 10,
-    FEW_THREADS = 16
+    FEW_THREADS = 16,
+    LOOKS_PER_AFFINITY = 16
 };
 
 /* A running thread's counters are brought up to date once a scheduler tick. */
@@ -68,18 +69,25 @@ static uint32_t find_stack(struct poller *poller, const struct thread *thread,
 {
     struct recording *recording = poller->recording;
     struct stack_copy copy = {.registers.pc = call->pc, .bytes = poller->stack};
+    struct recent_wait *recent =
+        &poller->recent[(call->sp >> 4 ^ call->sp >> 12 ^ call->sp >> 23) % RECENT_WAITS];
     registers_set(&copy.registers, REGISTER_SP, call->sp);
+    for (size_t i = 0; call->number >= 0 && i < COUNT_OF(call->arguments); i++)
+        registers_set(&copy.registers, arch_argument_registers[i], call->arguments[i]);
     for (size_t size = USUAL_STACK_BYTES;; size = MOST_STACK_BYTES) {
         copy.size = memory_read(thread->id, call->sp, poller->stack, size);
-        /* A copy taken as the thread woke may be torn. A wait that short is most often the one
-         * that was seen before. */
+        /* A copy taken as the thread woke may be torn. A wait that short has most often been seen
+         * before. If not, the copy is believed only if it holds a whole stack. */
         bool torn = has_run_since(thread);
-        if (torn && call->sp == thread->sp && call->pc == thread->pc)
-            return thread->wait_stack;
-        copy.size = torn ? 0 : copy.size;
+        if (torn && call->sp == recent->sp && call->pc == recent->pc)
+            return recent->stack;
         unwind_with_fresh_mappings(recording, thread, &copy, now);
-        if (recording->trace.end != TRACE_TOO_DEEP || copy.size != USUAL_STACK_BYTES)
-            return recording_add_trace(recording);
+        if (torn && recording->trace.end != TRACE_WHOLE)
+            return stack_tree_label(&recording->tree, LABEL_STACKLESS);
+        if (recording->trace.end != TRACE_TOO_DEEP || copy.size != USUAL_STACK_BYTES) {
+            *recent = (struct recent_wait){call->sp, call->pc, recording_add_trace(recording)};
+            return recent->stack;
+        }
     }
 }
 
@@ -92,7 +100,7 @@ static uint32_t make_up_stack(const struct call *call)
 
 static struct wait confirm(struct roster *roster, const struct thread *thread, struct wait wait)
 {
-    struct thread *other = wait.other ? roster_find(roster, wait.other) : NULL;
+    struct thread *other = wait.other ? roster_find_sibling(roster, thread, wait.other) : NULL;
     if (wait.other && !other)
         return (struct wait){STATE_LOCK,
                              wait.manner == MANNER_MUTEX ? MANNER_CONTENDED : MANNER_WOKEN, 0};
@@ -110,7 +118,7 @@ static bool read_barred(struct recording *recording, struct thread *thread)
     if (thread->is_blocked) {
         thread->wait = confirm(&recording->roster, thread, wait_from_kernel(thread->id));
         thread->sp = 1;
-        thread->stack = thread->wait_stack = stack_tree_label(&recording->tree, LABEL_UNSAMPLED);
+        thread->stack = thread->wait_stack = stack_tree_label(&recording->tree, LABEL_STACKLESS);
         recording->was_barred |= !proc_state_is_dead(letter);
     }
     return !proc_state_is_dead(letter);
@@ -140,13 +148,22 @@ static bool read_activity(struct poller *poller, struct thread *thread, double n
     thread->wait_stack = thread->stack;
     thread->wait = confirm(&recording->roster, thread, wait_from_call(thread->id, &call));
     thread->sp = call.sp;
-    thread->pc = call.pc;
     return true;
 }
 
 static double seconds_between(uint64_t before_ns, uint64_t after_ns)
 {
     return after_ns > before_ns ? (double)(after_ns - before_ns) / 1e9 : 0;
+}
+
+static void place_runnable(struct recording *recording, struct thread *thread, uint32_t stack)
+{
+    if (!(thread->unplaced_s > 0))
+        return;
+    struct charge *charge = recording_charge(recording, stack, thread->program, STATE_RUNNABLE);
+    charge->seconds += thread->unplaced_s;
+    charge->variance += thread->unplaced_s * thread->unplaced_s;
+    thread->unplaced_s = 0;
 }
 
 /* CPU time is charged as unsampled, and each sample then takes its share from there. A wait for a
@@ -163,12 +180,10 @@ static void charge_counters(struct recording *recording, struct thread *thread,
         thread->account.switches += (double)(thread->counters.switches - before->switches);
     if (cpu_s > 0)
         recording_charge(recording, 0, thread->program, STATE_CPU)->seconds += cpu_s;
-    if (runnable_s > 0) {
-        struct charge *charge =
-            recording_charge(recording, last_stack, thread->program, STATE_RUNNABLE);
-        charge->seconds += runnable_s;
-        charge->variance += runnable_s * runnable_s;
-    }
+    thread->unplaced_s += runnable_s;
+    if (thread->stack || !recording->is_sampling)
+        place_runnable(recording, thread,
+                       last_stack || !recording->is_sampling ? last_stack : thread->stack);
 }
 
 /* A thread that has not run is where it was. Among many threads, one that has long been still is
@@ -213,6 +228,7 @@ static void retire(struct recording *recording, struct thread *thread)
     if (unread_s > 0)
         recording_charge(recording, 0, thread->program, STATE_CPU)->seconds +=
             fmin(unread_s, longest_tick_s);
+    place_runnable(recording, thread, thread->stack);
     books_settle(&recording->books, account);
     roster_drop(&recording->roster, thread);
 }
@@ -254,6 +270,10 @@ void poller_look(struct poller *poller, double now)
             retire(recording, thread);
             continue;
         }
+        cpu_set_t allowed;
+        if (!thread->is_blocked && (recording->looks + 1) % LOOKS_PER_AFFINITY == 0 &&
+            sched_getaffinity(thread->id, sizeof(allowed), &allowed) == 0)
+            CPU_OR(&recording->allowed, &recording->allowed, &allowed);
         running += !thread->is_blocked;
         working += !thread->is_blocked || thread->wait.manner <= MANNER_MUTEX;
     }

@@ -7,10 +7,18 @@
 
 #include "profile/recording.h"
 
+enum {
+    RECENT_WAITS = 256
+};
+
 struct poller {
     struct recording *recording;
     double looked_at;
     uint8_t *stack;
+    struct recent_wait {
+        uint64_t sp, pc;
+        uint32_t stack;
+    } recent[RECENT_WAITS];
     struct table covered; /* for each stack, the last look that found a thread waiting there */
 };
 

@@ -48,11 +48,13 @@ char proc_state(pid_t thread)
 
 double proc_field(const char *text, const char *label)
 {
-    for (const char *at = text; at && (at = strstr(at, label)); at++) {
-        char *end;
-        double value = strtod(at + strlen(label), &end);
-        if ((at == text || at[-1] == '\n') && end > at + strlen(label))
-            return value;
+    size_t length = strlen(label);
+    for (const char *line = text; line; line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL) {
+        if (strncmp(line, label, length) == 0) {
+            char *end;
+            double value = strtod(line + length, &end);
+            return end > line + length ? value : NAN;
+        }
     }
     return NAN;
 }

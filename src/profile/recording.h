@@ -5,6 +5,8 @@
 #include "profile/timeline.h"
 #include "stack/tree.h"
 
+#include <sched.h>
+
 struct recording {
     struct arena *arena;
     bool wants_stacks; /* of time */
@@ -20,6 +22,7 @@ struct recording {
     size_t samples, lost_samples, looks, most_threads;
     size_t ends[TRACE_LOST + 1]; /* how the stacks ended */
     bool was_barred;
+    cpu_set_t allowed; /* the CPUs that its running threads were free to use */
 };
 
 /* Enters the trace in hand, and gives its stack. */
@@ -33,7 +36,9 @@ static inline uint32_t recording_add_trace(struct recording *recording)
 static inline struct charge *recording_charge(struct recording *recording, uint32_t stack,
                                               uint16_t program, enum state state)
 {
-    stack = stack ? stack : stack_tree_label(&recording->tree, LABEL_UNSAMPLED);
+    if (!stack)
+        stack = stack_tree_label(&recording->tree,
+                                 state == STATE_CPU ? LABEL_UNSAMPLED : LABEL_STACKLESS);
     struct heading heading = {stack, program, recording->phase, .state = state};
     return charges_find(&recording->books.charges, heading, recording->arena);
 }

@@ -107,6 +107,14 @@ struct thread *roster_admit(struct roster *roster, pid_t id)
     return consider(roster, id, true);
 }
 
+struct thread *roster_find_sibling(struct roster *roster, const struct thread *thread, pid_t id)
+{
+    char path[48];
+    snprintf(path, sizeof(path), "/proc/%d/task/%d", thread->process, id);
+    struct thread *other = roster_find(roster, id);
+    return other || access(path, F_OK) != 0 ? other : roster_admit(roster, id);
+}
+
 void roster_drop(struct roster *roster, struct thread *thread)
 {
     uint64_t number = table_get(&roster->numbers, (uint64_t)thread->id);
@@ -153,9 +161,9 @@ void roster_refresh(struct roster *roster, double now)
     bool is_orderly = newest >= roster->newest_id && newest - first < MOST_IDS_TRIED;
     roster->newest_id = newest;
     for (pid_t id = first; is_orderly && id <= newest; id++) {
-        /* An id shows here a moment before its thread does. */
-        if (!consider(roster, id, false) && id == newest && proc_state(id) == 'X')
-            roster->newest_id = id - 1;
+        /* An id shows here a moment before its thread does, so the newest gets a second try. */
+        if (!consider(roster, id, false) && id == newest && id != roster->retried_id)
+            roster->newest_id = (roster->retried_id = id) - 1;
     }
     if (is_orderly && now < roster->scan_at)
         return;

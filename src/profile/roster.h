@@ -16,9 +16,10 @@ struct thread {
     bool is_barred; /* its system call may not be read */
     bool has_moved; /* it is in another wait than at the look before */
     struct wait wait;
-    uint64_t sp, pc;
+    uint64_t sp;
     uint32_t wait_stack;
-    uint32_t stack; /* the last known, of either kind; 0 for none */
+    uint32_t stack;    /* the last known, of either kind; 0 for none */
+    double unplaced_s; /* that it waited for a CPU before it had any */
     uint16_t program;
     double ran_at, due_at, named_at;
     struct account account;
@@ -33,7 +34,7 @@ struct roster {
     struct table numbers;  /* by id */
     struct table children; /* a count, by the id of their parent */
     int newest_fd;
-    pid_t newest_id;
+    pid_t newest_id, retried_id;
     double scan_at;
     size_t spare_descriptors;
 };
@@ -48,6 +49,9 @@ void roster_refresh(struct roster *roster, double now);
 struct thread *roster_find(const struct roster *roster, pid_t id);
 /* For a thread that is known to belong. NULL if it is dead. */
 struct thread *roster_admit(struct roster *roster, pid_t id);
+/* The thread of that id in the same process as another, which may have only just started; or NULL.
+ */
+struct thread *roster_find_sibling(struct roster *roster, const struct thread *thread, pid_t id);
 /* The last thread takes its place in the list. */
 void roster_drop(struct roster *roster, struct thread *thread);
 

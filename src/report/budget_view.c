@@ -33,7 +33,7 @@ static const char *name_aside(const struct tally *tally, enum aside aside, struc
         return "";
     return text_format(
         arena, ", mostly in %s",
-        text_shorten(arena, profile->frames.items[most - sums].name, MOST_NAME_WIDTH));
+        function_shorten(arena, profile->frames.items[most - sums].name, USUAL_NAME_WIDTH));
 }
 
 static void view_aside(struct report *report, const struct tally *tally,

@@ -35,7 +35,7 @@ static void add_bottleneck(struct report *report, const struct difference *diffe
 {
     const struct hotspot *hotspot = difference->bottlenecks[side];
     report_add(report, TONE_CODE, "%s",
-               text_shorten(report->arena, hotspot->name, MOST_NAME_WIDTH));
+               function_shorten(report->arena, hotspot->name, USUAL_NAME_WIDTH));
     report_add(report, TONE_PLAIN, " (%s%s%s)", amount(report, difference, hotspot->value),
                hotspot->state == STATE_NONE ? "" : " ",
                hotspot->state == STATE_NONE ? "" : state_phrases[hotspot->state]);
@@ -124,7 +124,7 @@ static void view_functions(struct report *report, const struct difference *diffe
             rows--;
             add_contrast(report, difference, &change->total);
             report_add(report, TONE_CODE, "%s",
-                       text_shorten(report->arena, change->name, MOST_NAME_WIDTH));
+                       function_shorten(report->arena, change->name, USUAL_NAME_WIDTH));
         }
     }
 }

@@ -64,7 +64,7 @@ static void view_leaks(struct report *report, const struct tally *tally)
         else
             report_add(report, TONE_PLAIN, "no");
         report_add(report, TONE_CODE, "%s",
-                   text_shorten(report->arena, sorted[i].name, MOST_NAME_WIDTH));
+                   function_shorten(report->arena, sorted[i].name, USUAL_NAME_WIDTH));
     }
 }
 
@@ -111,7 +111,7 @@ void view_heap(struct report *report, const struct tally *tally, size_t rows)
         report_add(report, TONE_PLAIN, "%.0f", hotspot->heap.allocations);
         report_add(report, TONE_PLAIN, "%s", bytes(report, hotspot->heap.peak));
         report_add(report, TONE_CODE, "%s",
-                   text_shorten(report->arena, hotspot->name, MOST_NAME_WIDTH));
+                   function_shorten(report->arena, hotspot->name, USUAL_NAME_WIDTH));
     }
     view_leaks(report, tally);
 }

@@ -38,7 +38,7 @@ static void view_functions(struct report *report, const struct tally *tally, siz
         report_add(report, TONE_PLAIN, "%s", unit_format(arena, function->total, UNIT_SECONDS));
         report_add(report, TONE_PLAIN, "%s", main_state(function));
         report_add(report, TONE_CODE, "%s",
-                   text_shorten(arena, function->frame->name, MOST_NAME_WIDTH));
+                   function_shorten(arena, function->frame->name, USUAL_NAME_WIDTH));
     }
 }
 
@@ -61,14 +61,14 @@ static const char *spell_path(const struct tally *tally, uint32_t node, struct a
 {
     const struct profile *profile = tally->profile;
     const char *last = profile->frames.items[profile->nodes.items[node].frame].name;
-    const char *text = text_shorten(arena, last, MOST_NAME_WIDTH);
+    const char *text = function_shorten(arena, last, USUAL_NAME_WIDTH);
     while ((node = profile->nodes.items[node].parent)) {
         uint32_t frame = profile->nodes.items[node].frame;
         const char *name = profile->frames.items[frame].name;
         if (tally->owners[frame] == OWNER_SYSTEM || text_equal(name, last))
             continue;
         last = name;
-        name = text_shorten(arena, name, MOST_NAME_WIDTH / 2);
+        name = function_shorten(arena, name, USUAL_NAME_WIDTH / 2);
         if (strlen(text) + strlen(name) > MOST_PATH_WIDTH - 10)
             return text_format(arena, "... > %s", text);
         text = text_format(arena, "%s > %s", name, text);

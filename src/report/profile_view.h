@@ -4,10 +4,6 @@
 #include "model/difference.h"
 #include "report/report.h"
 
-enum {
-    MOST_NAME_WIDTH = 72
-};
-
 /* The constraint first, then the budget, and at most so many of the top functions. */
 void view_profile(struct report *report, const struct tally *tally, size_t rows);
 void view_difference(struct report *report, const struct difference *difference, size_t rows);

@@ -43,6 +43,9 @@ extern const uint16_t arch_elf_machine;
 extern const uint64_t arch_perf_registers;
 void arch_read_perf_registers(struct registers *out, const uint64_t *values);
 
+/* Those that hold the arguments of a system call. vfork keeps its return address in one. */
+extern const uint8_t arch_argument_registers[6];
+
 /* A return address without the signature that some processors keep in its top bits. */
 uint64_t arch_plain_address(uint64_t address);
 

@@ -6,6 +6,8 @@
 
 const uint16_t arch_elf_machine = EM_AARCH64;
 
+const uint8_t arch_argument_registers[6] = {0, 1, 2, 3, 4, 5};
+
 /* x0 to x30, sp, pc */
 const uint64_t arch_perf_registers = 0x1ffffffff;
 

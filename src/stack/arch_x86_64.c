@@ -6,6 +6,8 @@
 
 const uint16_t arch_elf_machine = EM_X86_64;
 
+const uint8_t arch_argument_registers[6] = {5, 4, 1, 10, 8, 9};
+
 /* ax bx cx dx si di bp sp ip, and r8 to r15 */
 const uint64_t arch_perf_registers = 0xff01ff;
 

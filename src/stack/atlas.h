@@ -39,6 +39,7 @@ enum label {
     LABEL_NONE,
     LABEL_CUT,       /* the outer frames of a stack that could not be followed */
     LABEL_UNSAMPLED, /* CPU time for which there is no stack */
+    LABEL_STACKLESS, /* a wait for which there is none */
     LABEL_UNMAPPED,
     LABELS
 };

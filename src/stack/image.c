@@ -6,6 +6,7 @@
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -116,6 +117,38 @@ static void read_index(struct image *image, const GElf_Phdr *segment)
     image->index_address = segment->p_vaddr;
 }
 
+static int by_start(const void *left, const void *right)
+{
+    return (*(const int32_t *)left > *(const int32_t *)right) -
+           (*(const int32_t *)left < *(const int32_t *)right);
+}
+
+/* Static programs come without an index. Compilers give each entry's start as four bytes, relative
+ * to where those stand. */
+static void make_index(struct image *image, const GElf_Ehdr *header, struct arena *arena)
+{
+    GElf_Shdr section;
+    Elf_Data *data = elf_rawdata(image_find_section(image->elf, ".eh_frame", &section), NULL);
+    LIST(int32_t) pairs = {0};
+    Dwarf_CFI_Entry entry;
+    for (Dwarf_Off at = 0;
+         data && dwarf_next_cfi(header->e_ident, data, true, at, &at, &entry) == 0;) {
+        int32_t distance;
+        if (dwarf_cfi_cie_p(&entry) || entry.fde.end - entry.fde.start < (int)sizeof(distance))
+            continue;
+        memcpy(&distance, entry.fde.start, sizeof(distance));
+        *list_push(arena, &pairs) =
+            (int32_t)(entry.fde.start - (const uint8_t *)data->d_buf + distance);
+        *list_push(arena, &pairs) = 0;
+    }
+    if (!pairs.count)
+        return;
+    qsort(pairs.items, pairs.count / 2, 2 * sizeof(int32_t), by_start);
+    image->index = pairs.items;
+    image->index_count = pairs.count / 2;
+    image->index_address = section.sh_addr;
+}
+
 static struct image *adopt(Elf *elf, int fd, struct arena *arena)
 {
     GElf_Ehdr header;
@@ -137,6 +170,8 @@ static struct image *adopt(Elf *elf, int fd, struct arena *arena)
         image->is_dynamic |= segment.p_type == PT_INTERP;
     }
     image->unwind_tables = image->is_native ? dwarf_getcfi_elf(elf) : NULL;
+    if (image->unwind_tables && !image->index)
+        make_index(image, &header, arena);
     return image;
 }
 

@@ -70,3 +70,15 @@ def test_perfcase_yaml_still_means_the_same(repo, stored):
 def test_documents_keep_their_fields(here, stored, name, code, arguments):
     shutil.copy(stored / "perfcase.yaml", here.path)
     assert fields(load(stored / f"{name}.json")) <= fields(here.ask(*arguments, expect=code))
+
+
+@pytest.mark.parametrize("name, flags", [("profile", []), ("heap", ["--heap=exact"])])
+def test_profiles_open_whole_and_keep_their_fields(here, stored, name, flags):
+    then = load(stored / f"{name}.json")
+    read = here.ask("compare", stored / f"{name}.json", stored / f"{name}.json")
+    assert read["after"]["budget"] == pytest.approx(then["budget"], abs=1e-8)
+    assert {each["name"]: each["after"] for each in read["functions"]} == pytest.approx(
+        {each["name"]: each["total"] for each in then["functions"]}, abs=1e-7)
+    assert fields(load(stored / "profile-diff.json")) <= fields(read)
+    now = here.ask("why", *flags, "--ours", "x", "--", "sh", "-c", "sleep 0.1")
+    assert {path for path in fields(then) if path[0] != "gaps"} <= fields(now)

@@ -6,7 +6,7 @@ foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   string(REGEX MATCH "^[a-z]+" folder ${name})
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE perfcase_${folder} PkgConfig::CMOCKA)
+  target_link_libraries(${name} PRIVATE perfcase_${folder} perfcase_stats PkgConfig::CMOCKA)
   target_compile_definitions(${name} PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
   # One folder deep, like bin/, so that a test finds the runner as perfcase does.
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
