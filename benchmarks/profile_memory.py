@@ -18,11 +18,21 @@ def main() -> None:
         target = subprocess.Popen([PYTHON, "laps.py", "200"], cwd=folder)
         try:
             for seconds in (3, 30):
-                ours = perfcase_bench("--runs", "1", line([PERFCASE, "why", "-p", str(target.pid), "--duration",
-                                                           f"{seconds}s"]))["benchmarks"][0]["metrics"]["rss"]["median"]
-                subprocess.run([*PERF, "dwarf", "-p", str(target.pid), "sleep", str(seconds)], cwd=folder, check=True)
+                ours = perfcase_bench(
+                    "--runs", "1", line([PERFCASE, "why", "-p", str(target.pid), "--duration", f"{seconds}s"])
+                )["benchmarks"][0]["metrics"]["rss"]["median"]
+                subprocess.run(
+                    [*PERF, "dwarf", "-p", str(target.pid), "sleep", str(seconds)], cwd=folder, check=True
+                )
                 theirs = (folder / "perf.data").stat().st_size
-                rows.append([f"{seconds} s", f"{theirs / MIB:.0f} MiB", f"{ours / MIB:.1f} MiB", f"{ours / theirs:.2f}x"])
+                rows.append(
+                    [
+                        f"{seconds} s",
+                        f"{theirs / MIB:.0f} MiB",
+                        f"{ours / MIB:.1f} MiB",
+                        f"{ours / theirs:.2f}x",
+                    ]
+                )
         finally:
             target.kill()
             target.wait()

@@ -25,8 +25,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         prepare(Path(name))
         os.chdir(name)
-        measure("Time, at 999 Hz", laps, {"perf, with 64 KiB of stack": [*PERF, "dwarf,65528"], "perfcase why": why(),
-                                          "perfcase why --quick": why("--quick")}, rounds)
+        measure(
+            "Time, at 999 Hz",
+            laps,
+            {
+                "perf, with 64 KiB of stack": [*PERF, "dwarf,65528"],
+                "perfcase why": why(),
+                "perfcase why --quick": why("--quick"),
+            },
+            rounds,
+        )
         os.environ["PYTHONMALLOC"] = "malloc"
         measure("Heap", laps, {"heaptrack": ["heaptrack", "-o", "heap"], "perfcase why --heap": why("--heap"),
                                "perfcase why --heap=exact": why("--heap=exact")}, rounds // 2)

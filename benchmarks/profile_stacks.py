@@ -24,12 +24,19 @@ def our_share(profile: Any) -> float:
         whole.append(whole[parent] or bool(ROOT.search(frame["name"])))
         in_user_code.append(in_user_code[parent] or frame["module"] not in (None, "[kernel]"))
     sampled = [each for each in profile["stacks"] if each["state"] == "cpu" and in_user_code[each["node"]]]
-    return float(sum(each["value"] for each in sampled if whole[each["node"]]) / sum(each["value"] for each in sampled))
+    return float(
+        sum(each["value"] for each in sampled if whole[each["node"]]) / sum(each["value"] for each in sampled)
+    )
 
 
 def perf_share(folder: Path) -> float:
-    script = subprocess.check_output("perf script --no-inline --max-stack 1024 -F ip,sym,dso".split(), cwd=folder,
-                                     text=True, errors="replace", stderr=subprocess.DEVNULL)
+    script = subprocess.check_output(
+        "perf script --no-inline --max-stack 1024 -F ip,sym,dso".split(),
+        cwd=folder,
+        text=True,
+        errors="replace",
+        stderr=subprocess.DEVNULL,
+    )
     stacks = [stack for stack in script.split("\n\n") if "(/" in stack]
     return sum(bool(ROOT.search(stack)) for stack in stacks) / len(stacks)
 
@@ -46,7 +53,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for program, command in prepare(folder).items():
-            subprocess.run([*why("--save", "ours.json"), *command], cwd=folder, stdout=subprocess.DEVNULL, check=True)
+            subprocess.run(
+                [*why("--save", "ours.json"), *command], cwd=folder, stdout=subprocess.DEVNULL, check=True
+            )
             row = [program]
             for size in ("dwarf", "dwarf,65528"):
                 subprocess.run([*PERF, size, *command], cwd=folder, stdout=subprocess.DEVNULL, check=True)
@@ -56,7 +65,9 @@ def main() -> None:
                 (delay(why(), command, "", folder),
                  delay([*PERF, "dwarf"], command, "&& perf report --stdio --no-inline -g none", folder))
                 for _ in range(ROUNDS))))
-            delays.append([program, f"{1000 * theirs:.0f} ms", f"{1000 * ours:.0f} ms", f"{ours / theirs:.2f}x"])
+            delays.append(
+                [program, f"{1000 * theirs:.0f} ms", f"{1000 * ours:.0f} ms", f"{ours / theirs:.2f}x"]
+            )
     print_table(["Whole stacks", "perf, 8 KiB (its default)", "perf, 64 KiB", "perfcase"], shares)
     print_table(["From exit to report", "perf", "perfcase", "Ratio"], delays)
 

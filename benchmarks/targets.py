@@ -40,7 +40,9 @@ def prepare(folder: Path) -> dict[str, list[str]]:
     (folder / "laps.py").write_text(LAPS)
     (folder / "query.sql").write_text(SQL)
     (folder / "text").write_text(" ".join(str(words.randrange(50_000)) for _ in range(500_000)))
-    subprocess.run(["g++", "-E", "-x", "c++", "-o", folder / "source.ii", "-"], input=CXX.encode(), check=True)
+    subprocess.run(
+        ["g++", "-E", "-x", "c++", "-o", folder / "source.ii", "-"], input=CXX.encode(), check=True
+    )
     cc1plus = subprocess.check_output(["g++", "-print-prog-name=cc1plus"], text=True).strip()
     return {
         "python3": [PYTHON, "laps.py", "2"],

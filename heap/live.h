@@ -2,10 +2,9 @@
  * load and no lock. Changes need the ring's lock. */
 #pragma once
 
-#include <stdatomic.h>
-#include <stdbool.h>
+#include "heap/protocol.h"
+
 #include <stddef.h>
-#include <stdint.h>
 
 enum {
     LIVE_SLOTS = 1 << 17,
@@ -15,6 +14,7 @@ enum {
 /* The kernel zeroes all of this in the child of a fork, however the fork was made. */
 extern struct process_state {
     _Alignas(LIVE_ALIGNMENT) _Atomic uintptr_t slots[LIVE_SLOTS];
+    uint8_t last_stack[HEAP_STACK_LINES][HEAP_LINE_BYTES];
     size_t count;
     _Atomic int id; /* 0 until the process has announced itself */
 } process_state;

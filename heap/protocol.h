@@ -16,6 +16,8 @@
 enum {
     HEAP_RING_BYTES = 4 << 20,
     HEAP_STACK_BYTES = 64 << 10,
+    HEAP_LINE_BYTES = 64,
+    HEAP_STACK_LINES = HEAP_STACK_BYTES / HEAP_LINE_BYTES,
     HEAP_ALIGNMENT = 16
 };
 
@@ -31,7 +33,7 @@ struct heap_record {
     uint32_t size; /* with all that follows */
     uint16_t event, phase;
     int32_t process;
-    uint32_t stack_bytes;
+    uint16_t stack_lines, changed_lines; /* of an allocation */
 };
 
 struct heap_block {
@@ -39,12 +41,20 @@ struct heap_block {
     uint64_t address; /* 0 if its end will not be reported */
 };
 
+/* Moving a stack from one CPU's cache to another's is the dearest step, and most of a stack is as
+ * it was at the last allocation. So both ends keep a process's last copy, with its outer end at the
+ * end of a buffer, and a record holds only the lines that differ. */
+struct heap_line {
+    uint16_t number;
+    uint8_t bytes[HEAP_LINE_BYTES];
+};
+
 struct heap_allocation {
     struct heap_block block;
     uint64_t bytes;
     double chance; /* with which it was sampled */
     uint64_t pc, sp, fp, spare;
-    uint8_t stack[];
+    struct heap_line lines[];
 };
 
 struct heap_ring {

@@ -69,10 +69,15 @@ static void commit(struct heap_ring *ring, const struct heap_record *record)
     atomic_store_explicit(&ring->head, head + record->size, memory_order_release);
 }
 
+static uint32_t align(size_t size)
+{
+    return (uint32_t)((size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT);
+}
+
 /* With the lock held. NULL once nobody reads. */
 static void *reserve(struct heap_ring *ring, enum heap_event event, size_t size)
 {
-    size = (size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
+    size = align(size);
     size_t before_end = HEAP_RING_BYTES - ring->head % HEAP_RING_BYTES;
     if (size > before_end) {
         const struct heap_record *padding = reserve(ring, HEAP_PADDING, before_end);
@@ -85,7 +90,7 @@ static void *reserve(struct heap_ring *ring, enum heap_event event, size_t size)
         return NULL;
     struct heap_record *record = (void *)&ring->data[ring->head % HEAP_RING_BYTES];
     *record =
-        (struct heap_record){(uint32_t)size, (uint16_t)event, ring->phase, process_state.id, 0};
+        (struct heap_record){(uint32_t)size, (uint16_t)event, ring->phase, process_state.id, 0, 0};
     return record;
 }
 
@@ -155,6 +160,21 @@ static void await_marks(struct heap_ring *ring)
     }
 }
 
+static uint16_t copy_changes(struct heap_line *out, const uint8_t *stack, size_t lines)
+{
+    uint16_t count = 0;
+    for (size_t number = HEAP_STACK_LINES - lines; number < HEAP_STACK_LINES;
+         number++, stack += HEAP_LINE_BYTES) {
+        uint8_t *last = process_state.last_stack[number];
+        if (__builtin_memcmp(last, stack, HEAP_LINE_BYTES) == 0)
+            continue;
+        __builtin_memcpy(last, stack, HEAP_LINE_BYTES);
+        __builtin_memcpy(out[count].bytes, last, HEAP_LINE_BYTES);
+        out[count++].number = (uint16_t)number;
+    }
+    return count;
+}
+
 void writer_report_allocation(struct heap_ring *ring, void *block, size_t bytes, double chance)
 {
     uint64_t pc, sp, fp, spare;
@@ -167,17 +187,20 @@ void writer_report_allocation(struct heap_ring *ring, void *block, size_t bytes,
                      :
                      : "x9", "x10");
 #endif
-    size_t stack_bytes = measure_stack(sp);
+    uintptr_t low = sp & -(uintptr_t)HEAP_LINE_BYTES;
+    size_t lines = (measure_stack(low) + HEAP_LINE_BYTES - 1) / HEAP_LINE_BYTES;
     await_marks(ring);
     lock(ring);
-    struct heap_allocation *record = reserve(ring, HEAP_ALLOCATED, sizeof(*record) + stack_bytes);
+    struct heap_allocation *record =
+        reserve(ring, HEAP_ALLOCATED, sizeof(*record) + lines * sizeof(struct heap_line));
     if (record) {
         struct heap_record header = record->block.record;
-        header.stack_bytes = (uint32_t)stack_bytes;
+        header.stack_lines = (uint16_t)lines;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the address comes from a register
+        header.changed_lines = copy_changes(record->lines, (const uint8_t *)low, lines);
+        header.size = align(sizeof(*record) + header.changed_lines * sizeof(struct heap_line));
         uintptr_t address = ring->exact || live_add((uintptr_t)block) ? (uintptr_t)block : 0;
         *record = (struct heap_allocation){{header, address}, bytes, chance, pc, sp, fp, spare};
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the address comes from a register
-        memcpy(record->stack, (const void *)sp, stack_bytes);
         commit(ring, &record->block.record);
         ring->bytes_allocated += (uint64_t)((double)bytes / chance);
     }

@@ -83,6 +83,11 @@ static void put_frames(struct encoder *encoder, const struct profile *profile)
 {
     struct builder *whole = &encoder->whole, *part = &encoder->outer;
     struct lexicon modules = {0};
+    /* pprof takes the first mapping for the program. */
+    list_each (frame, &profile->frames)
+        if (!modules.strings.count && frame->module && frame->module[0] != '[' &&
+            !strstr(frame->module, ".so"))
+            lexicon_add(&encoder->arena, &modules, frame->module);
     for (size_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
         protobuf_put_number(part, FUNCTION_ID, i + 1);

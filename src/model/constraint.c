@@ -75,6 +75,30 @@ static const char *name_place(const struct tally *tally, enum state state, doubl
     return "";
 }
 
+static struct constraint name_two(const struct tally *tally, const struct budget *budget,
+                                  struct arena *arena)
+{
+    const double *spent = budget->spent;
+    enum state first = STATE_CPU, second = STATE_RUNNABLE;
+    for (enum state state = STATE_RUNNABLE; state < STATES; state++) {
+        if (spent[state] > spent[first]) {
+            second = first;
+            first = state;
+        } else if (spent[state] > spent[second]) {
+            second = state;
+        }
+    }
+    double percent = 100 / budget_total(budget);
+    return (struct constraint){
+        first,
+        text_format(
+            arena,
+            "There is no one constraint: threads spend %.0f%% of their time %s%s, and %.0f%% %s.",
+            percent * spent[first], state_phrases[first],
+            name_place(tally, first, spent[first], arena), percent * spent[second],
+            state_phrases[second])};
+}
+
 struct constraint constraint_find(const struct tally *tally, struct arena *arena)
 {
     const struct profile *profile = tally->profile;
@@ -83,21 +107,14 @@ struct constraint constraint_find(const struct tally *tally, struct arena *arena
     if (profile->probe.looks < FEWEST_LOOKS || !(total > 0))
         return (struct constraint){STATE_NONE, "The run was too short to name a constraint."};
 
-    enum state state = find_largest(&budget), second = state == STATE_CPU ? STATE_DISK : STATE_CPU;
-    for (enum state other = 0; other < STATES; other++)
-        if (other != state && budget.spent[other] > budget.spent[second])
-            second = other;
-    double share = budget.spent[state] / total, second_share = budget.spent[second] / total;
-    const char *place = name_place(tally, state, budget.spent[state], arena);
+    enum state state = find_largest(&budget);
+    double share = budget.spent[state] / total;
     if (share < 0.5 && (state != STATE_RUNNABLE || share + budget.spent[STATE_CPU] / total < 0.7))
-        return (struct constraint){
-            state, text_format(arena,
-                               "There is no one constraint: threads spend %.0f%% of their time "
-                               "%s%s, and %.0f%% %s.",
-                               100 * share, state_phrases[state], place, 100 * second_share,
-                               state_phrases[second])};
+        return name_two(tally, &budget, arena);
     return (struct constraint){
-        state, text_format(arena, "The constraint is %s: threads spend %.0f%% of their time %s%s.",
-                           name_constraint(profile, &budget, state, arena), 100 * share,
-                           state_phrases[state], state == STATE_RUNNABLE ? "" : place)};
+        state,
+        text_format(
+            arena, "The constraint is %s: threads spend %.0f%% of their time %s%s.",
+            name_constraint(profile, &budget, state, arena), 100 * share, state_phrases[state],
+            state == STATE_RUNNABLE ? "" : name_place(tally, state, budget.spent[state], arena))};
 }

@@ -26,8 +26,8 @@ static bool is_system(const struct frame *frame)
                                           "*/libc-2.*",   "*/libpthread*", "*/ld-*.so*",
                                           "*/libstdc++*", "*/libc++*",     "*/libgcc_s*"};
     static const char *const files[] = {"*/include/c++/*", "/rustc/*"};
-    static const char *const names[] = {"\\[*]",   "_start",   "std::*",
-                                        "core::*", "alloc::*", "runtime.*"};
+    static const char *const names[] = {"\\[*]",    "_start",    "std::*",     "core::*",
+                                        "alloc::*", "runtime.*", "internal/*", "syscall.*"};
     if (text_equal(frame->module, "[jit]"))
         return false;
     return matches_any(modules, COUNT_OF(modules), frame->module) ||

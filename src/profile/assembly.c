@@ -83,13 +83,15 @@ static const struct run_of_frames *frames_of(struct assembly *assembly, uint32_t
     return run;
 }
 
-/* Go ends its stacks in a frame whose caller no table gives. */
+/* Go starts its stacks, and switches between them, in frames whose callers no table gives. */
 static bool is_known_root(const struct naming *naming)
 {
-    const char *name = naming->function.name;
-    return name &&
-           (text_starts_with(name, "runtime.goexit") || text_starts_with(name, "runtime.mstart") ||
-            text_starts_with(name, "runtime.rt0_go"));
+    static const char *const roots[] = {"runtime.goexit.abi0", "runtime.mstart0", "runtime.mcall",
+                                        "runtime.morestack.abi0", "runtime.systemstack.abi0"};
+    for (size_t i = 0; i < COUNT_OF(roots); i++)
+        if (text_equal(naming->function.name, roots[i]))
+            return true;
+    return false;
 }
 
 static void name_stacks(struct profiler *profiler, struct profile *profile)

@@ -16,6 +16,7 @@ enum {
 enum suspicion {
     SUSPICION_NONE,
     SUSPICION_OUTERMOST, /* where its thread waits between pieces of work */
+    SUSPICION_DROWSY,    /* any wait of a thread that does next to nothing */
     SUSPICION_PARKED     /* where it spends its life, or waits for a child */
 };
 
@@ -59,9 +60,10 @@ struct crowd {
     uint32_t stack;
     enum manner manner;
     enum state state;
+    enum suspicion suspicion;
     bool leads, locks_elsewhere;
     double members, life_s, cpu_s, switches;
-    double seconds, quiet_s, alone_s, episodes;
+    double seconds, quiet_s, cover_s, alone_s, episodes;
     enum crowd_fate {
         CROWD_ASIDE,
         CROWD_QUIET_PART_COUNTS,
@@ -74,6 +76,7 @@ struct crowd {
 struct books {
     struct arena *arena;
     bool attached; /* to a process that was running already, and so most likely a server */
+    size_t runs;
     struct charges charges;
     LIST(struct crowd) crowds;
     struct table crowd_numbers;

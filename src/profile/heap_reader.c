@@ -78,6 +78,7 @@ static void release(struct heap_reader *reader, struct heap_process *process, bo
     for (size_t i = 0; i < process->blocks.capacity; i++)
         free_block(reader, process->blocks.slots[i].value, by_exit);
     arena_free(arena, process->blocks.slots);
+    arena_free(arena, process->last_stack);
     pid_t id = process->id;
     *process = reader->processes.items[--reader->processes.count];
     table_put(arena, &reader->process_numbers, (uint64_t)process->id,
@@ -120,20 +121,32 @@ static void take_start(struct heap_reader *reader, pid_t id, uint64_t position)
     read_mappings(reader, id);
 }
 
-static uint32_t find_stack(struct recording *recording, struct space *space,
-                           const struct heap_allocation *record, double now)
+/* Brings the process's copy up to date, and gives the part of it from the stack pointer on. */
+static struct stack_copy restore_stack(struct heap_process *process,
+                                       const struct heap_allocation *record, struct arena *arena)
 {
-    struct trace *trace = &recording->trace;
-    struct stack_copy copy;
-    copy.registers.pc = record->pc;
-    copy.registers.known = 0;
-    copy.bytes = record->stack;
-    copy.size = record->block.record.stack_bytes;
+    const struct heap_record *header = &record->block.record;
+    if (!process->last_stack)
+        process->last_stack = arena_alloc(arena, HEAP_STACK_LINES, HEAP_LINE_BYTES);
+    for (const struct heap_line *line = record->lines; line < record->lines + header->changed_lines;
+         line++)
+        memcpy(process->last_stack + (size_t)(line->number % HEAP_STACK_LINES) * HEAP_LINE_BYTES,
+               line->bytes, HEAP_LINE_BYTES);
+    struct stack_copy copy = {.registers.pc = record->pc};
+    copy.size = (size_t)header->stack_lines * HEAP_LINE_BYTES - record->sp % HEAP_LINE_BYTES;
+    copy.bytes = process->last_stack + HEAP_STACK_BYTES - copy.size;
     registers_set(&copy.registers, REGISTER_SP, record->sp);
     registers_set(&copy.registers, REGISTER_FP, record->fp);
     registers_set(&copy.registers, REGISTER_SPARE, record->spare);
+    return copy;
+}
+
+static uint32_t find_stack(struct recording *recording, struct space *space,
+                           const struct stack_copy *copy, double now)
+{
+    struct trace *trace = &recording->trace;
     trace->count = 0;
-    unwind(trace, &recording->spaces, space, &copy);
+    unwind(trace, &recording->spaces, space, copy);
     /* Unwind tables lead astray only into code that was loaded since. A guess may lead anywhere. */
     const struct place *last =
         &recording->spaces.atlas.places.items[trace->places[trace->count - 1]];
@@ -141,7 +154,7 @@ static uint32_t find_stack(struct recording *recording, struct space *space,
     if (trace->end == TRACE_UNMAPPED && now - space->read_at > patience_s) {
         space_read_mappings(&recording->spaces, space, space->process);
         trace->count = 0;
-        unwind(trace, &recording->spaces, space, &copy);
+        unwind(trace, &recording->spaces, space, copy);
     }
     return recording_add_trace(recording);
 }
@@ -151,15 +164,21 @@ static void take_allocation(struct heap_reader *reader, struct heap_process *pro
 {
     struct recording *recording = reader->recording;
     const struct heap_record *header = &record->block.record;
-    if (header->size < sizeof(*record) + header->stack_bytes || header->phase >= MOST_PHASES ||
-        !(record->chance > 0 && record->chance <= 1) ||
+    if (header->size < sizeof(*record) + header->changed_lines * sizeof(struct heap_line) ||
+        !header->stack_lines || header->stack_lines > HEAP_STACK_LINES ||
+        header->phase >= MOST_PHASES) {
+        recording->lost_samples++;
+        return;
+    }
+    struct stack_copy copy = restore_stack(process, record, recording->arena);
+    if (!(record->chance > 0 && record->chance <= 1) ||
         !((double)record->bytes / record->chance < (double)bytes_mask) ||
         reader->sites.sites.count >= MOST_SITES) {
         recording->lost_samples++;
         return;
     }
     struct space *space = spaces_find(&recording->spaces, process->id);
-    uint32_t site = heap_sites_find(&reader->sites, find_stack(recording, space, record, now),
+    uint32_t site = heap_sites_find(&reader->sites, find_stack(recording, space, &copy, now),
                                     header->phase, (uint16_t)space->program);
     uint64_t address = record->block.address;
     free_block(reader, table_get(&process->blocks, address), false);

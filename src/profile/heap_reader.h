@@ -9,6 +9,7 @@ struct heap_process {
     pid_t id;
     uint64_t ends_at;    /* where in the ring its records end, once it is dead; else UINT64_MAX */
     struct table blocks; /* by address */
+    uint8_t *last_stack; /* NULL before its first allocation */
 };
 
 struct heap_reader {

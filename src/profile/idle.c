@@ -18,10 +18,15 @@ static bool may_await_work(enum manner manner, bool attached)
            manner == MANNER_PIPE || (manner == MANNER_SOCKET && attached);
 }
 
+static bool may_rest(enum manner manner)
+{
+    return manner == MANNER_SLEEP || may_await_work(manner, false);
+}
+
 struct habits {
     struct site *sites; /* for each wait: the sum over those at its depth */
     uint64_t outermost_sp;
-    double asleep_s, locked_s;
+    double asleep_s, locked_s, resting_s;
     size_t notable_sites;
 };
 
@@ -47,6 +52,7 @@ static struct habits study(const struct account *account, bool attached, struct 
         habits.notable_sites += is_notable && first == i;
         if (is_notable && may_await_work(manner, attached) && wait->sp > habits.outermost_sp)
             habits.outermost_sp = wait->sp;
+        habits.resting_s += may_rest(manner) ? wait->seconds : 0;
         habits.asleep_s += manner == MANNER_SLEEP ? wait->seconds : 0;
         habits.locked_s += manner == MANNER_MUTEX || manner == MANNER_CONTENDED ? wait->seconds : 0;
     }
@@ -54,8 +60,10 @@ static struct habits study(const struct account *account, bool attached, struct 
 }
 
 static enum suspicion suspect(const struct charge *wait, const struct site *site,
-                              const struct habits *habits, double life_s, bool attached)
+                              const struct habits *habits, const struct account *account,
+                              bool attached)
 {
+    double life_s = account->life_s;
     enum manner manner = wait->heading.manner;
     bool is_lifelong = site->seconds >= lifelong * life_s;
     if (manner == MANNER_WORK || manner == MANNER_MUTEX)
@@ -64,10 +72,13 @@ static enum suspicion suspect(const struct charge *wait, const struct site *site
         (manner == MANNER_SLEEP && habits->asleep_s >= lifelong * life_s))
         return SUSPICION_PARKED;
     /* A thread whose only wait is a socket is as likely a client as a server. */
-    if (!may_await_work(manner, attached) || (manner == MANNER_SOCKET && habits->notable_sites < 2))
-        return SUSPICION_NONE;
-    return is_lifelong || (habits->outermost_sp && wait->sp >= habits->outermost_sp)
-               ? SUSPICION_OUTERMOST
+    if (may_await_work(manner, attached) &&
+        (manner != MANNER_SOCKET || habits->notable_sites > 1) &&
+        (is_lifelong || (habits->outermost_sp && wait->sp >= habits->outermost_sp)))
+        return SUSPICION_OUTERMOST;
+    return may_rest(manner) && !account->leads &&
+                   habits->resting_s >= lifelong * (life_s - account->runnable_s)
+               ? SUSPICION_DROWSY
                : SUSPICION_NONE;
 }
 
@@ -77,13 +88,15 @@ void idle_suspect(struct books *books, struct account *account)
     struct habits habits = study(account, books->attached, &scratch);
     list_each (wait, &account->waits) {
         wait->heading.suspicion = suspect(wait, &habits.sites[wait - account->waits.items], &habits,
-                                          account->life_s, books->attached);
+                                          account, books->attached);
         if (!wait->heading.suspicion)
             continue;
         struct crowd *crowd = books_crowd(books, &wait->heading);
         crowd->seconds += wait->seconds;
         crowd->quiet_s += wait->quiet_s;
+        crowd->cover_s += wait->cover_s;
         crowd->alone_s += wait->alone_s;
+        crowd->suspicion = wait->heading.suspicion;
         crowd->episodes += wait->episodes;
         if (crowd->last_member == account)
             continue;
@@ -104,11 +117,20 @@ void idle_suspect(struct books *books, struct account *account)
 /* One of them is always out, and no other thread runs often or long enough to be feeding them. */
 static bool takes_turns(const struct books *books, const struct crowd *crowd)
 {
-    double span_s = crowd->life_s / crowd->members, waits_each = crowd->episodes / crowd->members;
-    return crowd->state == STATE_LOCK && crowd->members >= 2 && !crowd->locks_elsewhere &&
+    double members = crowd->members / (double)books->runs;
+    double span_s = crowd->life_s / members, waits_each = crowd->episodes / members;
+    return crowd->state == STATE_LOCK && members >= 2 && !crowd->locks_elsewhere &&
            waits_each > few_wakings && crowd->life_s - crowd->seconds >= 0.9 * span_s &&
            books->switches - crowd->switches < waits_each / 2 + 2 * crowd->members &&
            books->cpu_s - crowd->cpu_s < span_s / 2;
+}
+
+/* A runtime's timers and collectors each have waits of their own. Threads that come to the same
+ * inner wait again and again, and are there together, are workers. */
+static bool are_workers(const struct crowd *crowd)
+{
+    return crowd->suspicion == SUSPICION_DROWSY && crowd->seconds > 1.2 * crowd->cover_s &&
+           crowd->episodes > few_wakings;
 }
 
 /* Of the waits that could explain a quiet time, those that end by themselves come first. */
@@ -135,7 +157,7 @@ void idle_decide(struct books *books)
     struct crowd **order = arena_alloc(books->arena, books->crowds.count, sizeof(struct crowd *));
     list_each (crowd, &books->crowds) {
         order[crowd - books->crowds.items] = crowd;
-        if (takes_turns(books, crowd)) {
+        if (takes_turns(books, crowd) || are_workers(crowd)) {
             crowd->fate = CROWD_COUNTS;
             unexplained_s -= crowd->alone_s;
         }

@@ -61,6 +61,7 @@ static void begin(struct profiler *profiler, pid_t root, bool attached)
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});
 
     recording->books.attached = attached;
+    recording->books.runs++;
     recording->phase = 0;
     roster_open(&recording->roster, root, attached, recording->arena);
     if (attached)

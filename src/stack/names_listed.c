@@ -37,7 +37,7 @@ static FILE *open_map(const char *path, time_t not_before)
     return map;
 }
 
-/* V8 marks how far a function has been optimised, which would split it into several. */
+/* V8 and .NET mark how far a function has been optimised, which would split it into several. */
 static const char *tidy_jit_name(const char *name, struct arena *arena)
 {
     static const char *const prefixes[] = {"JS:", "LazyCompile:", "Function:", "Script:", "Eval:"};
@@ -48,7 +48,10 @@ static const char *tidy_jit_name(const char *name, struct arena *arena)
             break;
         }
     }
-    return text_trim(arena, name);
+    char *tidy = text_trim(arena, name), *tier = strrchr(tidy, '[');
+    if (tier && tier > tidy && tier[-1] == ')' && text_ends_with(tier, "]"))
+        *tier = '\0';
+    return tidy;
 }
 
 /* "START SIZE name", in hexadecimal. Code that came later replaces what was there. */

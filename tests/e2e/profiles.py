@@ -23,14 +23,29 @@ PRELOADABLE = {"ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:verify_asan_link_orde
 def target(source, *flags):
     path = Path(tempfile.mkdtemp(dir=BUILT.name)) / source.partition(".")[0]
     path.parent.chmod(0o755)
-    subprocess.run(["g++" if source.endswith(".cc") else "cc", "-D_GNU_SOURCE", "-g", "-O2", "-pthread", *flags,
-                    "-o", path, SOURCES / source, "-ldl"], check=True)
+    subprocess.run(
+        [
+            "g++" if source.endswith(".cc") else "cc",
+            "-D_GNU_SOURCE",
+            "-g",
+            "-O2",
+            "-pthread",
+            *flags,
+            "-o",
+            path,
+            SOURCES / source,
+            "-ldl",
+        ],
+        check=True,
+    )
     return path
 
 
 def add_plugins(folder):
     for name in ("first", "second"):
-        (folder.path / f"{name}.so").write_bytes(target("plugin.c", "-shared", "-fPIC", f"-DWORK={name}").read_bytes())
+        (folder.path / f"{name}.so").write_bytes(
+            target("plugin.c", "-shared", "-fPIC", f"-DWORK={name}").read_bytes()
+        )
 
 
 def gaps(profile):
@@ -70,13 +85,17 @@ def under(profile, *path, **choice):
 
 
 def truth_in(text):
-    return {words[0]: float(words[1]) for words in map(str.split, text.splitlines()) if words[0].startswith("in_")}
+    return {
+        words[0]: float(words[1]) for words in map(str.split, text.splitlines()) if words[0].startswith("in_")
+    }
 
 
 @contextmanager
 def serving(*command):
     """A process to attach to, which must still be well at the end."""
-    process = subprocess.Popen(command or [target("waits.c"), "serve"], stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        command or [target("waits.c"), "serve"], stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    )
     try:
         assert process.stderr.readline() == b"ready\n"
         yield process

@@ -30,8 +30,25 @@ def test_wild_forking_is_all_accounted_for(here):
 
 
 def test_a_thousand_threads_with_few_descriptors(here):
-    done = subprocess.run(["sh", "-c", 'ulimit -n 700; exec "$@"', "sh", PERFCASE, "why", "--save", "p.folded", "--",
-                           target("stacks.c"), "crowd"], cwd=here.path, env=here.env, capture_output=True, text=True)
+    done = subprocess.run(
+        [
+            "sh",
+            "-c",
+            'ulimit -n 700; exec "$@"',
+            "sh",
+            PERFCASE,
+            "why",
+            "--save",
+            "p.folded",
+            "--",
+            target("stacks.c"),
+            "crowd",
+        ],
+        cwd=here.path,
+        env=here.env,
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0 and "of idle threads, mostly in doze" in done.stdout
     assert ";doze;pause;[other]" not in here.read("p.folded")
 
@@ -64,7 +81,9 @@ def test_duration_stops_a_command_and_all_that_it_started(here):
 
 
 def test_ctrl_c_gives_the_profile_so_far(here):
-    process = here.start("why", "--json", "--cleanup", "touch cleaned", "--", "sh", "-c", "sleep 0.2; touch up; sleep 100")
+    process = here.start(
+        "why", "--json", "--cleanup", "touch cleaned", "--", "sh", "-c", "sleep 0.2; touch up; sleep 100"
+    )
     wait_until((here.path / "up").exists)
     os.killpg(process.pid, signal.SIGINT)
     assert here.finish(process, expect=130).json["budget"]["sleep"] > 0.1
@@ -117,12 +136,22 @@ def test_an_ordinary_user_profiles_their_own_and_no_others():
             shutil.copytree(PERFCASE.parents[1] / part, f"{name}/{part}")
 
         def as_nobody(*words):
-            return subprocess.run([f"{name}/bin/perfcase", "why", *map(str, words)], user=NOBODY, group=NOBODY,
-                                  extra_groups=[], cwd=name, capture_output=True, text=True)
+            return subprocess.run(
+                [f"{name}/bin/perfcase", "why", *map(str, words)],
+                user=NOBODY,
+                group=NOBODY,
+                extra_groups=[],
+                cwd=name,
+                capture_output=True,
+                text=True,
+            )
         refused = as_nobody("-p", roots.pid)
         assert refused.returncode == 2 and "not ours" in refused.stderr
         assert "main > one_by_one > in_" in as_nobody("--", target("waits.c"), "one_by_one").stdout
         assert "never_freed" in as_nobody("--heap", "--", target("allocations.c"), "peak").stdout
         copying = as_nobody("--", "dd", "if=/dev/zero", "of=/dev/null", "bs=1M", "count=5000").stdout
-        if int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) == 2 and "not to be had" not in copying:
+        if (
+            int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) == 2
+            and "not to be had" not in copying
+        ):
             assert "shown as [kernel]" in copying and "perf_event_paranoid=1" in copying

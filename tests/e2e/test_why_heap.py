@@ -5,19 +5,38 @@ import pytest
 
 from profiles import add_plugins, gaps, inclusive, target, under
 
-FAMILY = {"by_malloc": 1001, "by_calloc": 1002, "by_realloc": 1003, "by_reallocarray": 1004, "by_memalign": 1005,
-          "by_aligned_alloc": 1006, "by_valloc": 1007, "by_pvalloc": 1008, "by_posix_memalign": 1009, "by_strdup": 10}
+FAMILY = {
+    "by_malloc": 1001,
+    "by_calloc": 1002,
+    "by_realloc": 1003,
+    "by_reallocarray": 1004,
+    "by_memalign": 1005,
+    "by_aligned_alloc": 1006,
+    "by_valloc": 1007,
+    "by_pvalloc": 1008,
+    "by_posix_memalign": 1009,
+    "by_strdup": 10,
+}
 
 
 def heap_of(folder, scenario, mode="exact", *flags):
-    return folder.ask("why", f"--heap={mode}", *flags, "--", target("allocations.c", "-fno-builtin"), scenario)
+    return folder.ask(
+        "why", f"--heap={mode}", *flags, "--", target("allocations.c", "-fno-builtin"), scenario
+    )
 
 
 def test_exact_counts_every_call_of_the_whole_family(here):
     profile = heap_of(here, "family")
     assert {name: under(profile, "_start", "main", name) for name in FAMILY} == FAMILY
     assert profile["total"] == sum(FAMILY.values())
-    assert profile["heap"] == {"exact": True, "allocations": 11, "peak": 1009, "live": 0, "growth": 0, "peak_error": 0}
+    assert profile["heap"] == {
+        "exact": True,
+        "allocations": 11,
+        "peak": 1009,
+        "live": 0,
+        "growth": 0,
+        "peak_error": 0,
+    }
 
 
 def test_new_belongs_to_its_caller(here):
@@ -37,7 +56,9 @@ def test_the_peak_and_what_is_left_have_their_own_stacks(here, mode):
 
 def test_processes_that_run_in_turn_do_not_add_to_one_peak(here):
     program = target("allocations.c", "-fno-builtin")
-    profile = here.ask("why", "--heap=exact", "--", "sh", "-c", f"{program} peak; {program} peak; {program} peak")
+    profile = here.ask(
+        "why", "--heap=exact", "--", "sh", "-c", f"{program} peak; {program} peak; {program} peak"
+    )
     assert profile["heap"]["peak"] == pytest.approx(30e6, rel=0.01)
     assert inclusive(profile, "never_freed", "live") == 60e6
 

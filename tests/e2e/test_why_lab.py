@@ -10,10 +10,13 @@ from conftest import PERFCASE
 from profiles import LAB, inclusive, sampled, stacks, under
 
 
-@pytest.mark.parametrize("name", ["compute", "contention", "fsync", "sleep", "churn", "leak", "false_sharing"])
+@pytest.mark.parametrize(
+    "name", ["compute", "contention", "fsync", "sleep", "churn", "leak", "false_sharing"]
+)
 def test_each_prints_its_throughput_as_json(here, name):
-    results = json.loads(subprocess.check_output([LAB / name, "--operations", "7", "--threads", "2", "--json"],
-                                                 cwd=here.path))["results"]
+    results = json.loads(
+        subprocess.check_output([LAB / name, "--operations", "7", "--threads", "2", "--json"], cwd=here.path)
+    )["results"]
     assert results["operations"] == 7 and results["throughput_ops_per_s"] > 0
     assert subprocess.run([LAB / name, "--threads", "0"], stderr=subprocess.DEVNULL).returncode == 2
     assert not list(here.path.iterdir())

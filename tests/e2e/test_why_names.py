@@ -16,18 +16,24 @@ def test_inlined_functions_are_frames_with_their_source(here):
     profile = sampled(here, "--", target("stacks.c"), "inlining")
     assert under(profile, "main", "inlining", "folded_in") > 0.1 and under(profile, "inlining", "hot") > 0.1
     assert under(profile, "folded_in", "hot") == 0
-    assert next(frame for frame in profile["frames"] if frame["name"] == "hot")["file"].endswith("targets/stacks.c")
+    assert next(frame for frame in profile["frames"] if frame["name"] == "hot")["file"].endswith(
+        "targets/stacks.c"
+    )
 
 
 def test_a_stack_goes_on_through_a_signal_handler(here):
-    assert under(sampled(here, "--", target("stacks.c"), "handler"), "main", "handler", "on_signal", "hot") > 0.1
+    assert (
+        under(sampled(here, "--", target("stacks.c"), "handler"), "main", "handler", "on_signal", "hot") > 0.1
+    )
 
 
 def test_libraries_that_share_an_address_in_turn_are_told_apart(here):
     add_plugins(here)
     profile = sampled(here, "--", target("stacks.c"), "plugin")
     for name in ("first", "second"):
-        assert under(profile, "main", "plugin", "plugin_run", name, state="cpu") == pytest.approx(0.1, rel=0.5)
+        assert under(profile, "main", "plugin", "plugin_run", name, state="cpu") == pytest.approx(
+            0.1, rel=0.5
+        )
         assert under(profile, "main", "plugin", name, state="sleep") > 0.03
 
 
@@ -37,11 +43,16 @@ def test_cxx_is_demangled(here):
 
 def test_a_stripped_program_is_named_by_its_debug_file_and_by_no_other(here):
     program = copy_of(here, target("stacks.c"))
-    for step in (["--only-keep-debug", program, "names.debug"], ["--strip-all", "--add-gnu-debuglink=names.debug", program]):
+    for step in (
+        ["--only-keep-debug", program, "names.debug"],
+        ["--strip-all", "--add-gnu-debuglink=names.debug", program],
+    ):
         subprocess.run(["objcopy", *step], cwd=here.path, check=True)
     assert under(sampled(here, "--", program, "inlining"), "main", "inlining", "folded_in") > 0.1
 
-    subprocess.run(["objcopy", "--only-keep-debug", target("stacks.c", "-O1"), "names.debug"], cwd=here.path, check=True)
+    subprocess.run(
+        ["objcopy", "--only-keep-debug", target("stacks.c", "-O1"), "names.debug"], cwd=here.path, check=True
+    )
     profile = sampled(here, "--", program, "inlining")
     assert inclusive(profile, "hot") == 0 and profile["functions"][0]["name"].startswith("program+0x")
     assert "program" in gaps(profile)["symbols"]["text"] and "cut" not in gaps(profile)
@@ -49,14 +60,19 @@ def test_a_stripped_program_is_named_by_its_debug_file_and_by_no_other(here):
 
 def test_a_program_that_is_deleted_as_it_runs_keeps_its_names(here):
     program = copy_of(here, target("stacks.c"))
-    assert inclusive(sampled(here, "--", "sh", "-c", f"{program} crowd & sleep 0.2; rm {program}; wait"), "hot") > 0.5
+    assert (
+        inclusive(sampled(here, "--", "sh", "-c", f"{program} crowd & sleep 0.2; rm {program}; wait"), "hot")
+        > 0.5
+    )
 
 
 @pytest.mark.parametrize("damage", ["cut short", "scrambled"])
 def test_a_damaged_file_costs_its_symbols_and_nothing_else(here, damage):
     program = copy_of(here, target("stacks.c"))
     listing = subprocess.check_output(["readelf", "-SW", program], text=True)
-    start = int(next(line for line in listing.splitlines() if ".comment" in line).split("PROGBITS")[1].split()[1], 16)
+    start = int(
+        next(line for line in listing.splitlines() if ".comment" in line).split("PROGBITS")[1].split()[1], 16
+    )
     content = bytearray(program.read_bytes())
     chance = random.Random(1)
     for _ in range(300):
@@ -77,7 +93,8 @@ def test_code_without_unwind_tables_is_followed_by_its_frame_pointers_or_said_to
 
 
 def test_a_distributions_stripped_program_has_whole_stacks(here):
-    query = "with recursive c(x) as (select 1 union all select x + 1 from c where x < 1500000) select max(hex(x)) from c"
+    query = ("with recursive c(x) as (select 1 union all select x + 1 from c where x < 1500000) "
+             "select max(hex(x)) from c")
     profile = sampled(here, "--", "sqlite3", ":memory:", query)
     assert under(profile, "[cut]") < 0.02 * under(profile, "sqlite3_step")
 
@@ -90,8 +107,13 @@ def test_node_has_names_when_it_writes_its_map(here):
         profile = sampled(here, "--", "node", "--perf-basic-prof", "spin.js")
     finally:
         (here.path / f"/tmp/perf-{here.read('pid')}.map").unlink(missing_ok=True)
-    names, _ = max(((names, value) for names, value in stacks(profile, "cpu") if len(names) > 1), key=lambda each: each[1])
-    assert any(function["name"].startswith("churn ") and function["self"] > 0.02 for function in profile["functions"])
+    names, _ = max(
+        ((names, value) for names, value in stacks(profile, "cpu") if len(names) > 1),
+        key=lambda each: each[1],
+    )
+    assert any(
+        function["name"].startswith("churn ") and function["self"] > 0.02 for function in profile["functions"]
+    )
     assert names[0] != "[cut]"
 
 

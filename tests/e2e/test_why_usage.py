@@ -3,13 +3,27 @@ import pytest
 
 from profiles import LAB, inclusive, sampled
 
-MARKED = 'sleep 0.1; echo load >&"$PERFCASE_MARK_FD"; sleep 0.3; echo " serve " > /dev/fd/$PERFCASE_MARK_FD; sleep 0.2'
+MARKED = ('sleep 0.1; echo load >&"$PERFCASE_MARK_FD"; sleep 0.3; '
+          'echo " serve " > /dev/fd/$PERFCASE_MARK_FD; sleep 0.2')
 
 
 def test_a_command_gets_its_words_and_streams_as_typed(here):
     with open(here.write("input", "from stdin\n")) as stdin:
-        done = here.run("why", "--quick", "--", "sh", "-c", 'cat; printf "<%s>" "$@"; echo', "sh", "a b", "", "$x",
-                        "{n}", "--json", stdin=stdin)
+        done = here.run(
+            "why",
+            "--quick",
+            "--",
+            "sh",
+            "-c",
+            'cat; printf "<%s>" "$@"; echo',
+            "sh",
+            "a b",
+            "",
+            "$x",
+            "{n}",
+            "--json",
+            stdin=stdin,
+        )
     assert done.out.startswith("from stdin\n<a b><><$x><{n}><--json>\n")
     assert here.run("why", "--json", "--", "echo", "aside").err == "aside\n"
 
@@ -47,7 +61,9 @@ def test_marks_divide_the_run_into_phases(here):
         assert 0.05 < phase["total"] == pytest.approx(phase["wall"], abs=0.08)
     narrowed = here.ask("compare", "p.json", "p.json", "--phase", "load", "--phase", "serve")["after"]
     assert narrowed["total"] == pytest.approx(phases["load"]["total"] + phases["serve"]["total"])
-    assert [phase["name"] for phase in here.ask("why", "--phase", "load", "--", "sh", "-c", MARKED)["phases"]] == ["load"]
+    assert [
+        phase["name"] for phase in here.ask("why", "--phase", "load", "--", "sh", "-c", MARKED)["phases"]
+    ] == ["load"]
 
 
 def test_a_slip_in_a_phases_name_does_not_cost_the_profile(here):
@@ -56,20 +72,36 @@ def test_a_slip_in_a_phases_name_does_not_cost_the_profile(here):
 
 
 def test_a_flood_of_marks_is_bounded(here):
-    profile = here.ask("why", "--", "sh", "-c", r"(printf '\033[2J%05000d\n' 1; seq 200000) >&$PERFCASE_MARK_FD")
+    profile = here.ask(
+        "why", "--", "sh", "-c", r"(printf '\033[2J%05000d\n' 1; seq 200000) >&$PERFCASE_MARK_FD"
+    )
     assert len(profile["phases"]) == 64 and profile["phases"][1]["name"].startswith(r"\x1b[2J")
     assert "phases" in {gap["kind"] for gap in profile["gaps"]}
 
 
 def test_ours_picks_the_users_own_code(here):
     profile = sampled(here, "--ours", "fin*", "--", LAB / "compute", "--operations", 2000)
-    assert profile["ours"] == {"patterns": ["fin*"], "self": pytest.approx(inclusive(profile, "finish", "self"))}
+    assert profile["ours"] == {
+        "patterns": ["fin*"],
+        "self": pytest.approx(inclusive(profile, "finish", "self")),
+    }
 
 
 def test_a_case_is_classified_and_then_profiled_as_it_stands_now(repo):
     repo.write("slow.sh", "sleep {pause}\n")
-    opened = repo.run("open", "slow", "--runs", 2, "--ours", "sleep*", "--set", "pause=0.05", "--prepare", "touch made",
-                      "sleep {pause}; sh slow.sh 2>/dev/null; true")
+    opened = repo.run(
+        "open",
+        "slow",
+        "--runs",
+        2,
+        "--ours",
+        "sleep*",
+        "--set",
+        "pause=0.05",
+        "--prepare",
+        "touch made",
+        "sleep {pause}; sh slow.sh 2>/dev/null; true",
+    )
     assert "The constraint is sleeping" in opened.out and "perfcase why slow" in opened.out
     repo.write("slow.sh", "sleep 0.2\n")
     profile = repo.ask("why", "slow")
@@ -81,6 +113,10 @@ def test_a_case_is_classified_and_then_profiled_as_it_stands_now(repo):
 
 def test_saved_profiles_are_no_change_to_a_case(repo):
     repo.run("open", "slow", "--runs", 1, "true")
-    saves = [word for end in ("json", "md", "svg", "folded", "pb.gz", "speedscope.json") for word in ("--save", f"p.{end}")]
+    saves = [
+        word
+        for end in ("json", "md", "svg", "folded", "pb.gz", "speedscope.json")
+        for word in ("--save", f"p.{end}")
+    ]
     repo.run("why", "slow", "--runs", 1, *saves)
     assert repo.ask("verify", "slow", "--runs", 1, expect=None)["changed"] == []

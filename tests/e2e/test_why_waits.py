@@ -7,18 +7,23 @@ STATES = {"in_naps": "sleep", "in_empty_poll": "sleep", "in_read": "network", "i
           "in_select": "network", "in_epoll": "network", "in_mutex": "lock", "in_grown_frame": "sleep"}
 
 
-@pytest.mark.parametrize("flags", [("-fomit-frame-pointer",), ("-fno-omit-frame-pointer",), ("-O0",), ("-static",)],
-                         ids=" ".join)
+@pytest.mark.parametrize(
+    "flags", [("-fomit-frame-pointer",), ("-fno-omit-frame-pointer",), ("-O0",), ("-static",)], ids=" ".join
+)
 def test_each_wait_has_its_time_its_cause_and_a_whole_stack(here, flags):
     done = here.run("why", "--json", "--", target("waits.c", *flags), "one_by_one")
     profile, truth = done.json, truth_in(done.err)
     assert profile["exit_code"] == 0, "a call was cut short"
     for name, state in STATES.items():
-        assert under(profile, "_start", "main", "one_by_one", name) == pytest.approx(truth[name], rel=0.3), name
+        assert under(profile, "_start", "main", "one_by_one", name) == pytest.approx(truth[name], rel=0.3), (
+            name
+        )
         assert under(profile, name, state=state) > 0.1, name
     assert profile["total"] == pytest.approx(profile["wall"], rel=0.15)
     assert profile["total"] == pytest.approx(sum(profile["budget"].values()))
-    assert profile["total"] == pytest.approx(sum(function["self"] for function in profile["functions"]), rel=1e-4)
+    assert profile["total"] == pytest.approx(
+        sum(function["self"] for function in profile["functions"]), rel=1e-4
+    )
     selves = [function["self"] for function in profile["functions"]]
     assert selves == sorted(selves, reverse=True)
 
@@ -41,8 +46,16 @@ def test_a_pool_whose_jobs_queue_for_a_lock_shows_only_the_lock(here):
 
 
 @pytest.mark.parametrize("flags", [(), ("--quick",)], ids=["stacks", "quick"])
-@pytest.mark.parametrize("scenario, locked", [("pool_without_lock", False), ("timed_pause", False),
-                                              ("pool_with_lock", True), ("semaphore", True), ("long_hold", True)])
+@pytest.mark.parametrize(
+    "scenario, locked",
+    [
+        ("pool_without_lock", False),
+        ("timed_pause", False),
+        ("pool_with_lock", True),
+        ("semaphore", True),
+        ("long_hold", True),
+    ],
+)
 def test_a_lock_is_named_only_where_threads_are_held_up(here, flags, scenario, locked):
     profile = here.ask("why", *flags, "--", target("pools.c"), scenario)
     assert (profile["constraint"]["state"] == "lock") == locked
