@@ -61,10 +61,10 @@ def main() -> None:
                 subprocess.run([*PERF, size, *command], cwd=folder, stdout=subprocess.DEVNULL, check=True)
                 row.append(f"{perf_share(folder):.2%}")
             shares.append([*row, f"{our_share(json.loads((folder / 'ours.json').read_text())):.2%}"])
-            ours, theirs = map(statistics.median, zip(*(
-                (delay(why(), command, "", folder),
-                 delay([*PERF, "dwarf"], command, "&& perf report --stdio --no-inline -g none", folder))
-                for _ in range(ROUNDS))))
+            report = "&& perf report --stdio --no-inline -g none"
+            pairs = [(delay(why(), command, "", folder), delay([*PERF, "dwarf"], command, report, folder))
+                     for _ in range(ROUNDS)]
+            ours, theirs = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))
             delays.append(
                 [program, f"{1000 * theirs:.0f} ms", f"{1000 * ours:.0f} ms", f"{ours / theirs:.2f}x"]
             )

@@ -19,7 +19,7 @@ static size_t find(uintptr_t address)
 
 bool live_add(uintptr_t address)
 {
-    if (process_state.count >= LIVE_SLOTS / 4 * 3)
+    if (process_state.count >= LIVE_SLOTS - LIVE_SLOTS / 4)
         return false;
     size_t at = find(address);
     process_state.count += !process_state.slots[at];

@@ -16,20 +16,24 @@ struct share {
     void (*work)(long thread, long operations);
 };
 
+static bool read_count(long *out, const char *word)
+{
+    char *end;
+    return word && (*out = strtol(word, &end, 10)) > 0 && !*end;
+}
+
 void lab_read_flags(struct lab *lab, int argc, char **argv)
 {
     bool ok = true;
     for (int i = 1; ok && i < argc; i++) {
-        long *number = strcmp(argv[i], "--threads") == 0      ? &lab->threads
-                       : strcmp(argv[i], "--operations") == 0 ? &lab->operations
-                                                              : NULL;
-        char *end;
         if (strcmp(argv[i], "--json") == 0)
             lab->json = true;
         else if (strcmp(argv[i], "--fixed") == 0)
             lab->fixed = true;
+        else if (strcmp(argv[i], "--threads") == 0)
+            ok = read_count(&lab->threads, argv[++i]);
         else
-            ok = number && ++i < argc && (*number = strtol(argv[i], &end, 10)) > 0 && !*end;
+            ok = strcmp(argv[i], "--operations") == 0 && read_count(&lab->operations, argv[++i]);
     }
     if (ok && lab->threads <= MOST_THREADS)
         return;

@@ -26,10 +26,13 @@ struct options command_options(const struct command *command, struct arena *aren
     for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++)
         if (workload_keys[key].group & command->key_groups)
             *list_push(arena, &options) = option_for_key(command, key);
-    for (const enum workload_key *key = command->keys; key && *key != WORKLOAD_KEYS; key++)
-        *list_push(arena, &options) = option_for_key(command, *key);
     for (const struct option *option = command->options; option && option->name; option++)
         *list_push(arena, &options) = *option;
+    for (const struct key_help *entry = command->keys; entry && entry->help; entry++) {
+        struct option option = option_for_key(command, entry->key);
+        option.help = entry->help;
+        *list_push(arena, &options) = option;
+    }
     for (size_t i = 0; i < COUNT_OF(common); i++)
         *list_push(arena, &options) = common[i];
     return options;

@@ -8,6 +8,11 @@ struct key_letter {
     char letter;
 };
 
+struct key_help {
+    enum workload_key key;
+    const char *help; /* what it means to this command */
+};
+
 struct command {
     const char *name;
     const char *usage;   /* what follows the name */
@@ -17,7 +22,7 @@ struct command {
     const struct option *options;     /* up to one without a name; or NULL */
     unsigned key_groups;              /* the workload keys that it takes as flags */
     const struct key_letter *letters; /* short flags for those, up to a letter of 0; or NULL */
-    const enum workload_key *keys;    /* further ones, up to WORKLOAD_KEYS; or NULL */
+    const struct key_help *keys;      /* further ones, up to one without help; or NULL */
     unsigned shapes;                  /* that its outcome has */
     int (*run)(struct session *session, const struct arguments *arguments);
 };

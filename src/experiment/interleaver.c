@@ -238,7 +238,7 @@ static bool classify(struct session *session, struct split *split, struct error 
     observer_activity(session->observer, "finding where the time goes");
     const struct instrument *instrument = session->instrument;
     /* Enough looks to know a share within a few points. */
-    struct profiling profiling = {.settings = {PROBE_QUICK, USUAL_RATE},
+    struct profiling profiling = {.settings = {.probe = PROBE_QUICK, .rate = USUAL_RATE},
                                   .most_runs = session->rounds,
                                   .enough_s = 0.3,
                                   .duration_s = INFINITY,

@@ -72,13 +72,13 @@ bool profiling_attach(struct profile *out, pid_t process, const struct profiling
                           text_format(arena, "profiling process %d for %s; Ctrl-C ends it sooner",
                                       process,
                                       unit_format(arena, profiling->duration_s, UNIT_SECONDS)));
-        double end = clock_seconds() + profiling->duration_s;
-        for (double pause_s = profiler_pause(profiler), left_s;
-             (left_s = end - clock_seconds()) > 0 && profiler_has_threads(profiler) &&
-             !observer_interruptions(observer);
-             pause_s = profiler_tick(profiler)) {
+        double end = clock_seconds() + profiling->duration_s, pause_s = profiler_pause(profiler),
+               left_s;
+        while ((left_s = end - clock_seconds()) > 0 && profiler_has_threads(profiler) &&
+               !observer_interruptions(observer)) {
             observer_progress(observer, NULL);
             clock_sleep(fmin(pause_s, left_s));
+            pause_s = profiler_tick(profiler);
         }
         profiler_end(profiler, NULL, 0);
         profiler_finish(out, profiler, arena);

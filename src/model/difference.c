@@ -35,7 +35,7 @@ static void join_functions(struct difference *difference, struct arena *arena)
     for (enum side side = 0; side < SIDES; side++) {
         list_each (function, &difference->tallies[side].functions) {
             uint32_t number = lexicon_add(arena, &names, function->frame->name);
-            if (number == difference->functions.count)
+            if (!difference->functions.items || number == difference->functions.count)
                 list_push(arena, &difference->functions)->name = function->frame->name;
             struct function_change *change = &difference->functions.items[number];
             change->total.value[side] = function->total;

@@ -100,7 +100,7 @@ bool profile_keep_phases(struct profile *profile, const struct strings *names, s
                                      "the descriptor in $PERFCASE_MARK_FD.");
         return error_suggest(err, *name, &known);
     }
-    if (!names->count)
+    if (!names->count || !known.items)
         return true;
 
     uint16_t *renumbered = arena_alloc(profile->arena, known.count, sizeof(*renumbered));

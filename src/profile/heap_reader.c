@@ -89,7 +89,7 @@ static void release(struct heap_reader *reader, struct heap_process *process, bo
 /* The heap of a process that has ended must not count towards a later peak. */
 static void release_the_dead(struct heap_reader *reader, uint64_t position)
 {
-    for (size_t i = reader->processes.count; i-- > 0;) {
+    for (size_t i = reader->processes.count; reader->processes.items && i-- > 0;) {
         struct heap_process *process = &reader->processes.items[i];
         if (process->ends_at == UINT64_MAX && proc_state(process->id) == 'X')
             process->ends_at = reader->ring->head;

@@ -35,9 +35,9 @@ uint32_t heap_sites_find(struct heap_sites *sites, uint32_t stack, uint16_t phas
                          uint16_t program);
 
 /* Counts a block that was sampled with this chance. Returns the bytes that it stands for. */
-uint64_t heap_sites_allocate(struct heap_sites *sites, uint32_t site, uint64_t bytes,
+uint64_t heap_sites_allocate(struct heap_sites *sites, uint32_t number, uint64_t bytes,
                              double chance);
-void heap_sites_free(struct heap_sites *sites, uint32_t site, uint64_t bytes, bool by_exit);
+void heap_sites_free(struct heap_sites *sites, uint32_t number, uint64_t bytes, bool by_exit);
 
 void heap_sites_pass_time(struct heap_sites *sites, double elapsed_s);
 

@@ -171,7 +171,7 @@ void roster_refresh(struct roster *roster, double now)
     do {
         before = roster->threads.count;
         scan_folder(roster, "/proc", true);
-    } while (roster->threads.count > before && !roster->scan_at);
+    } while (roster->threads.count > before && roster->scan_at == 0);
     double end = clock_seconds();
     roster->scan_at = end + fmax(0.25, 500 * (end - now));
 }
