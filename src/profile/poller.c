@@ -92,10 +92,10 @@ static uint32_t find_stack(struct poller *poller, const struct thread *thread,
 }
 
 /* Stands for a stack where none is taken. Threads that wait at the same point in the same code have
- * the same pc, and the same low bits in their stack pointers. */
+ * the same low bits in their pcs and stack pointers, whatever their process. */
 static uint32_t make_up_stack(const struct call *call)
 {
-    return MOST_NODES * 2U + (uint32_t)((call->pc * 4099 + (call->sp & 0xfff)) % (1U << 30));
+    return MOST_NODES * 2U + (uint32_t)((call->pc & 0xfff) << 12 | (call->sp & 0xfff));
 }
 
 static struct wait confirm(struct roster *roster, const struct thread *thread, struct wait wait)

@@ -235,12 +235,24 @@ bool image_read(const struct image *image, uint64_t address, void *bytes, size_t
     return false;
 }
 
+/* libdw may read past a section whose last string has no end. */
+static bool ends_its_strings(Elf *elf, const char *name)
+{
+    Elf_Data *data = elf_getdata(image_find_section(elf, name, NULL), NULL);
+    return !data || !data->d_size || !data->d_buf || !((const char *)data->d_buf)[data->d_size - 1];
+}
+
 Dwarf *image_dwarf(struct image *image)
 {
-    if (!image->tried_dwarf)
-        image->dwarf =
-            dwarf_begin_elf(image->debug ? image->debug : image->elf, DWARF_C_READ, NULL);
+    if (image->tried_dwarf)
+        return image->dwarf;
+    Elf *elf = image->debug ? image->debug : image->elf;
     image->tried_dwarf = true;
+    image->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    if (!ends_its_strings(elf, ".debug_str") || !ends_its_strings(elf, ".debug_line_str")) {
+        dwarf_end(image->dwarf);
+        image->dwarf = NULL;
+    }
     return image->dwarf;
 }
 

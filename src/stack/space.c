@@ -150,7 +150,8 @@ static void map_line(struct spaces *spaces, struct space *space, char *line)
 {
     uint64_t start = strtoull(line, &line, 16);
     uint64_t end = *line ? strtoull(line + 1, &line, 16) : 0;
-    if (strnlen(line, 6) < 6 || line[3] != 'x' || end <= start)
+    if (strnlen(line, 6) < 6 || line[3] != 'x' || end <= start ||
+        text_ends_with(line, "[vsyscall]"))
         return;
     uint64_t offset = strtoull(line + 5, &line, 16);
     line += strspn(line, " ");

@@ -2,6 +2,7 @@
 import random
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -133,3 +134,11 @@ def test_java_has_names_and_its_pause_is_sleep(here):
     assert profile["budget"]["sleep"] > 0.4 and profile["budget"]["lock"] < 0.5 * profile["wall"]
     if "cpu-stacks" not in gaps(profile):
         assert under(profile, "JavaMain", "long Spin.churn(int)") > 0.05
+
+
+def test_the_kernels_frames_are_named_where_that_is_permitted(here):
+    profile = sampled(here, "--", "dd", "if=/dev/zero", "of=/dev/null", "bs=1M", "count=10000")
+    if "kernel" in gaps(profile):
+        assert inclusive(profile, "[kernel]") > 0.5 * profile["budget"]["cpu"]
+    elif Path("/proc/kallsyms").read_text()[:16].strip("0"):
+        assert under(profile, "__libc_start_main", "read", "read_zero") > 0.3 * profile["budget"]["cpu"]

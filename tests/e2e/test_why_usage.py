@@ -80,9 +80,9 @@ def test_a_flood_of_marks_is_bounded(here):
 
 
 def test_ours_picks_the_users_own_code(here):
-    profile = sampled(here, "--ours", "fin*", "--", LAB / "compute", "--operations", 2000)
+    profile = sampled(here, "--ours", "fin?sh", "--", LAB / "compute", "--operations", 2000)
     assert profile["ours"] == {
-        "patterns": ["fin*"],
+        "patterns": ["fin?sh"],
         "self": pytest.approx(inclusive(profile, "finish", "self")),
     }
 
