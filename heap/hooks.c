@@ -53,16 +53,20 @@ static THREAD_LOCAL struct {
  * cope with getting nothing. */
 __attribute__((constructor)) static void start(void)
 {
-    if (next.free || mine.inside)
+    static bool tried;
+    if (tried || mine.inside || (next.free && !environ))
         return;
     int cause = errno;
     mine.inside = true;
     FIND(malloc), FIND(calloc), FIND(realloc), FIND(memalign), FIND(aligned_alloc), FIND(valloc);
     FIND(pvalloc), FIND(posix_memalign), FIND(dlclose), FIND(free);
-    ring = writer_connect();
+    /* A sanitizer allocates before there is an environment. */
+    tried = environ;
+    ring = tried ? writer_connect() : NULL;
     wants_every_free = ring && ring->exact;
+    bytes_to_sample = 0;
     if (ring)
-        writer_announce(ring);
+        writer_announce(ring, HEAP_STARTED);
     mine.inside = false;
     errno = cause;
 }
@@ -107,7 +111,7 @@ static bool enter(size_t bytes)
     }
     int cause = errno;
     mine.inside = true;
-    writer_announce(ring);
+    writer_announce(ring, HEAP_FORKED);
     if (!ring->exact && mine.mean == 0) {
         draw();
         mine.inside = !passes_unseen(bytes);

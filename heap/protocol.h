@@ -23,7 +23,8 @@ enum {
 
 enum heap_event {
     HEAP_PADDING,  /* fills the end of the ring, so that no record wraps round */
-    HEAP_STARTED,  /* a new process or program, which waits until its mappings have been read */
+    HEAP_STARTED,  /* a new program, which waits until its mappings have been read */
+    HEAP_FORKED,   /* a new process, which waits likewise */
     HEAP_UNLOADED, /* its mappings have changed, and it waits likewise */
     HEAP_ALLOCATED,
     HEAP_FREED
@@ -63,6 +64,7 @@ struct heap_ring {
     uint64_t mark_inode;
     _Atomic bool closed, reading_marks;
     _Atomic uint16_t phase;
+    _Atomic uint64_t missed; /* calls that could not get the lock */
 
     /* Robust, and head moves only past whole records, so a writer may be killed at any point. */
     _Alignas(64) pthread_mutex_t lock;

@@ -16,7 +16,9 @@
 
 enum {
     NAP_NS = 20000,
-    MOST_NAPS = 200000, /* at least 4 s in which perfcase reads nothing */
+    MOST_NAPS = 70000, /* with the timer's slack, about 5 s in which perfcase reads nothing */
+    LOCK_STEP_NS = 20000000,
+    MOST_LOCK_STEPS = 25,
     SMALLEST_PAGE = 4096
 };
 
@@ -57,10 +59,34 @@ void writer_flush(struct heap_ring *ring)
     await_tail(ring, ring->head);
 }
 
-static void lock(struct heap_ring *ring)
+static int lock_for_a_step(struct heap_ring *ring)
 {
-    if (pthread_mutex_lock(&ring->lock) == EOWNERDEAD)
-        pthread_mutex_consistent(&ring->lock);
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += (until.tv_nsec + LOCK_STEP_NS) / 1000000000;
+    until.tv_nsec = (until.tv_nsec + LOCK_STEP_NS) % 1000000000;
+    return pthread_mutex_timedlock(&ring->lock, &until);
+}
+
+/* The target may suspend the holder, as a garbage collector does, and allocate before it resumes
+ * it. So a thread waits only while records are written or read; and once it has given up, not at
+ * all until it next finds the lock free. */
+static bool lock(struct heap_ring *ring)
+{
+    static THREAD_LOCAL bool gave_up;
+    int failure = pthread_mutex_trylock(&ring->lock);
+    for (int steps = 0; (failure == EBUSY || failure == ETIMEDOUT) && !gave_up && !ring->closed &&
+                        steps < MOST_LOCK_STEPS;) {
+        uint64_t head = ring->head;
+        failure = lock_for_a_step(ring);
+        steps = ring->head == head && ring->tail == head ? steps + 1 : 0;
+    }
+    if (failure == EOWNERDEAD)
+        failure = pthread_mutex_consistent(&ring->lock);
+    gave_up = failure != 0;
+    if (gave_up)
+        ring->missed++;
+    return !gave_up;
 }
 
 static void commit(struct heap_ring *ring, const struct heap_record *record)
@@ -97,8 +123,9 @@ static void *reserve(struct heap_ring *ring, enum heap_event event, size_t size)
 /* Its mappings can be read only while the process lives, so it waits. */
 static void report_mappings(struct heap_ring *ring, enum heap_event event)
 {
-    lock(ring);
-    if (event != HEAP_STARTED || !process_state.id) {
+    if (!lock(ring))
+        return;
+    if (event == HEAP_UNLOADED || !process_state.id) {
         process_state.id = getpid();
         const struct heap_record *record = reserve(ring, event, sizeof(*record));
         if (record)
@@ -108,10 +135,10 @@ static void report_mappings(struct heap_ring *ring, enum heap_event event)
     writer_flush(ring);
 }
 
-void writer_announce(struct heap_ring *ring)
+void writer_announce(struct heap_ring *ring, enum heap_event event)
 {
     if (!process_state.id)
-        report_mappings(ring, HEAP_STARTED);
+        report_mappings(ring, event);
 }
 
 void writer_report_unload(struct heap_ring *ring)
@@ -190,7 +217,8 @@ void writer_report_allocation(struct heap_ring *ring, void *block, size_t bytes,
     uintptr_t low = sp & -(uintptr_t)HEAP_LINE_BYTES;
     size_t lines = (measure_stack(low) + HEAP_LINE_BYTES - 1) / HEAP_LINE_BYTES;
     await_marks(ring);
-    lock(ring);
+    if (!process_state.id || !lock(ring))
+        return;
     struct heap_allocation *record =
         reserve(ring, HEAP_ALLOCATED, sizeof(*record) + lines * sizeof(struct heap_line));
     if (record) {
@@ -209,9 +237,8 @@ void writer_report_allocation(struct heap_ring *ring, void *block, size_t bytes,
 
 void writer_report_free(struct heap_ring *ring, void *block)
 {
-    if (!process_state.id)
+    if (!process_state.id || !lock(ring))
         return;
-    lock(ring);
     struct heap_block *record = ring->exact || live_remove((uintptr_t)block)
                                     ? reserve(ring, HEAP_FREED, sizeof(*record))
                                     : NULL;

@@ -11,8 +11,8 @@
 /* NULL if perfcase is not listening. */
 struct heap_ring *writer_connect(void);
 
-/* Announces the process, if it has not done so yet. */
-void writer_announce(struct heap_ring *ring);
+/* Announces the process, if it has not done so yet: as HEAP_STARTED or HEAP_FORKED. */
+void writer_announce(struct heap_ring *ring, enum heap_event event);
 void writer_report_unload(struct heap_ring *ring);
 void writer_report_allocation(struct heap_ring *ring, void *block, size_t bytes, double chance);
 /* To be called while the block is still the caller's. */

@@ -159,6 +159,8 @@ static bool take_profile(struct profile *out, const struct arguments *arguments,
         return false;
     if ((has_case && words > 1) || has_pid + has_run + (words > 0) > 1 ||
         !(words || has_pid || has_run || arguments_value(arguments, "workload"))) {
+        if (has_case && text_equal(arguments->positional.items[0], "exact"))
+            return error_set(&session->err, "--heap takes its value after '=': --heap=exact");
         error_set(&session->err, "why needs one thing to profile: a command, a process or a case");
         return error_remedy(&session->err, "Write perfcase why -- CMD ARG..., perfcase why -p PID, "
                                            "or perfcase why CASE.");

@@ -42,7 +42,7 @@ static const char *name_shortage(const struct profile *profile, const struct bud
         return "the hypervisor, which gives the CPUs to others";
     return readings[READING_CPU_MACHINE] - readings[READING_CPU_USED] > 0.25
                ? "other processes, which take the CPUs"
-               : "getting a CPU";
+               : "the wait for a CPU";
 }
 
 static const char *name_constraint(const struct profile *profile, const struct budget *budget,
@@ -68,7 +68,7 @@ static const char *name_place(const struct tally *tally, enum state state, doubl
 {
     list_each (hotspot, &tally->hotspots)
         if (hotspot->state == state)
-            return hotspot->value > spent / 2 && hotspot->name[0] != '['
+            return hotspot->value > spent / 2 && function_is_named(hotspot->name)
                        ? text_format(arena, ", mostly in %s",
                                      function_shorten(arena, hotspot->name, USUAL_NAME_WIDTH))
                        : "";
@@ -105,7 +105,8 @@ struct constraint constraint_find(const struct tally *tally, struct arena *arena
     struct budget budget = profile_budget(profile);
     double total = budget_total(&budget);
     if (profile->probe.looks < FEWEST_LOOKS || !(total > 0))
-        return (struct constraint){STATE_NONE, "The run was too short to name a constraint."};
+        return (struct constraint){
+            STATE_NONE, "The run was too short, at this frequency, to name a constraint."};
 
     enum state state = find_largest(&budget);
     double share = budget.spent[state] / total;

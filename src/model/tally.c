@@ -13,6 +13,20 @@ uint32_t tally_blame(const struct tally *tally, uint32_t node)
     return best;
 }
 
+bool tally_is_ours(const struct tally *tally, uint32_t node)
+{
+    const struct node *nodes = tally->profile->nodes.items;
+    while (node && tally->profile->unit == UNIT_BYTES &&
+           tally->owners[nodes[node].frame] == OWNER_SYSTEM)
+        node = nodes[node].parent;
+    return node && tally->owners[nodes[node].frame] == OWNER_USER;
+}
+
+bool function_is_named(const char *name)
+{
+    return name[0] != '[' && !strstr(name, "+0x");
+}
+
 static int descending(double left, double right)
 {
     return (left < right) - (left > right);
@@ -45,8 +59,10 @@ static void count_hotspot(struct counting *counting, const struct cost *cost)
     uint32_t frame = tally->profile->nodes.items[tally_blame(tally, cost->node)].frame;
     uint64_t key = table_pair(counting->function_of[frame], cost->state);
     if (!table_get(&counting->hotspot_numbers, key)) {
-        *list_push(counting->arena, &tally->hotspots) = (struct hotspot){
-            .name = tally->profile->frames.items[frame].name, .state = cost->state};
+        *list_push(counting->arena, &tally->hotspots) =
+            (struct hotspot){.name = tally->profile->frames.items[frame].name,
+                             .state = cost->state,
+                             .owner = tally->owners[frame]};
         table_put(&counting->scratch, &counting->hotspot_numbers, key, tally->hotspots.count);
     }
     struct hotspot *hotspot =
@@ -64,7 +80,7 @@ static void count_stack(struct counting *counting, const struct cost *cost)
     leaf->self += cost->value;
     leaf->self_variance += cost->variance;
     leaf->self_by_state[cost->state] += cost->value;
-    tally->ours += tally->owners[nodes[cost->node].frame] == OWNER_USER ? cost->value : 0;
+    tally->ours += tally_is_ours(tally, cost->node) ? cost->value : 0;
     for (uint32_t node = cost->node; node; node = nodes[node].parent) {
         uint32_t number = counting->function_of[nodes[node].frame];
         if (counting->last_for[number] == cost)

@@ -17,6 +17,7 @@ struct function {
 struct hotspot {
     const char *name;
     enum state state;
+    enum owner owner;
     double value, variance;
     struct heap_use heap;
 };
@@ -24,7 +25,7 @@ struct hotspot {
 struct tally {
     const struct profile *profile;
     double total, variance;
-    double ours; /* the self cost of the user's own code */
+    double ours; /* the cost of the stacks that tally_is_ours */
     struct heap_use heap;
     LIST(struct function) functions; /* by self, then total, largest first */
     LIST(struct hotspot) hotspots;   /* largest first */
@@ -40,5 +41,12 @@ enum {
 /* A name that is too long loses its template arguments first, and then its middle. */
 const char *function_shorten(struct arena *arena, const char *name, size_t width);
 
+/* False for a name that stands in for a missing one. */
+bool function_is_named(const char *name);
+
 /* The node of the frame that answers for a stack; 0 for the empty one. */
 uint32_t tally_blame(const struct tally *tally, uint32_t node);
+
+/* Whether a stack ends in the user's own code. An allocation through the system's containers is the
+ * caller's. */
+bool tally_is_ours(const struct tally *tally, uint32_t node);

@@ -124,12 +124,23 @@ uint32_t profiler_node(const struct profiler *profiler, uint32_t stack)
     return stack < profiler->recording.tree.nodes.count ? profiler->nodes[stack] : 0;
 }
 
+static void find_hints(struct profiler *profiler, const struct profile *profile)
+{
+    list_each (crowd, &profiler->recording.books.crowds)
+        for (uint32_t node = profiler_node(profiler, crowd->stack); node && !crowd->hint;
+             node = profile->nodes.items[node].parent)
+            crowd->hint = idle_hint(profile->frames.items[profile->nodes.items[node].frame].name);
+}
+
 static void enter_time(struct profiler *profiler, struct profile *profile, struct cost cost)
 {
     struct budget *budget = &profile->phases.items[cost.phase].budget;
     double runs = (double)profiler->runs;
     if (!(cost.value > 1e-9))
         return;
+    /* Where a counter gave it, it is no steadier from run to run than samples would be. */
+    if (cost.state <= STATE_RUNNABLE)
+        cost.variance = fmax(cost.variance, cost.value / profiler->settings.rate);
     cost.value /= runs;
     cost.variance /= runs * runs;
     *(cost.aside ? &budget->aside[cost.aside] : &budget->spent[cost.state]) += cost.value;
@@ -230,12 +241,11 @@ void profiler_finish(struct profile *out, struct profiler *profiler, struct aren
                            .wall_s = profiler->phases.wall_s[i] / (double)profiler->runs};
     }
 
-    books_close(&recording->books, profiler->cpu_s,
-                stack_tree_label(&recording->tree, LABEL_UNSAMPLED),
-                stack_tree_label(&recording->tree, LABEL_STACKLESS));
     profiler->nodes = arena_alloc(&profiler->arena, recording->tree.nodes.count, sizeof(uint32_t));
     if (probe != PROBE_QUICK)
         name_stacks(profiler, out);
+    find_hints(profiler, out);
+    books_close(&recording->books, profiler->cpu_s);
     take_readings(profiler, out, enter_books(profiler, out));
     if (probe >= PROBE_HEAP)
         enter_heap(profiler, out);

@@ -21,8 +21,8 @@ struct crowd *books_crowd(struct books *books, const struct heading *heading)
 {
     uint64_t key = table_pair(heading->stack, heading->manner << 2 | heading->suspicion);
     if (!table_get(&books->crowd_numbers, key)) {
-        *list_push(books->arena, &books->crowds) =
-            (struct crowd){heading->stack, heading->manner, heading->state, .fate = CROWD_ASIDE};
+        *list_push(books->arena, &books->crowds) = (struct crowd){
+            heading->stack, heading->manner, heading->state, .suspicion = heading->suspicion};
         table_put(books->arena, &books->crowd_numbers, key, books->crowds.count);
     }
     return &books->crowds.items[table_get(&books->crowd_numbers, key) - 1];
@@ -53,7 +53,11 @@ void books_settle(struct books *books, struct account *account)
 {
     books->unexplained_s += calibrate(account);
     books->cpu_s += account->cpu_s;
-    books->switches += account->switches;
+    /* A condition's counter passes through the values of a contended lock. */
+    list_each (wait, &account->waits)
+        if (wait->heading.manner == MANNER_CONTENDED &&
+            table_get(&books->conditions, wait->heading.stack))
+            wait->heading.manner = (enum manner)table_get(&books->conditions, wait->heading.stack);
     idle_suspect(books, account);
     list_each (wait, &account->waits) {
         struct charge *sum = charges_find(&books->charges, wait->heading, books->arena);
@@ -98,7 +102,7 @@ static void scale_cpu(struct books *books, double scale, double share_to_runnabl
     }
 }
 
-void books_close(struct books *books, double cpu_s, uint32_t unsampled, uint32_t stackless)
+void books_close(struct books *books, double cpu_s)
 {
     double charged_s = 0;
     list_each (charge, &books->charges) {
@@ -113,7 +117,7 @@ void books_close(struct books *books, double cpu_s, uint32_t unsampled, uint32_t
     double moved_s = excess_s > 0.02 * charged_s ? fmin(ready_s, excess_s) : 0;
     if (excess_s > 0)
         scale_cpu(books, cpu_s / charged_s, moved_s / charged_s);
-    spread_over_phases(books, unsampled, STATE_CPU, -excess_s);
-    spread_over_phases(books, stackless, STATE_RUNNABLE, ready_s - moved_s);
+    spread_over_phases(books, books->unsampled, STATE_CPU, -excess_s);
+    spread_over_phases(books, books->stackless, STATE_RUNNABLE, ready_s - moved_s);
     idle_decide(books);
 }

@@ -36,6 +36,7 @@ struct charge {
     double cover_s;  /* of wall time in which this stack had a waiter, shared among its charges */
     double alone_s;  /* the quiet part of that */
     double episodes; /* distinct waits that were seen */
+    double wakings, wakings_by_peers;
     uint64_t sp;
 };
 
@@ -51,8 +52,14 @@ struct charge *charges_find(struct charges *charges, struct heading heading, str
 /* Zero-initialise to start one. */
 struct account {
     struct charges waits;
-    double life_s, cpu_s, runnable_s, sampled_s, switches;
+    double life_s, cpu_s, runnable_s, sampled_s;
     bool leads; /* it is a process's first thread, or that one has joined it */
+};
+
+enum crowd_hint {
+    HINT_NONE,
+    HINT_LOCK,
+    HINT_IDLE
 };
 
 /* The threads that are suspected of idling at one stack. */
@@ -61,14 +68,12 @@ struct crowd {
     enum manner manner;
     enum state state;
     enum suspicion suspicion;
-    bool leads, locks_elsewhere;
-    double members, life_s, cpu_s, switches;
-    double seconds, quiet_s, cover_s, alone_s, episodes;
-    enum crowd_fate {
-        CROWD_ASIDE,
-        CROWD_QUIET_PART_COUNTS,
-        CROWD_COUNTS
-    } fate;
+    enum crowd_hint hint;
+    bool leads;
+    double members, life_s, cpu_s, locked_s; /* sums over its threads */
+    double seconds, quiet_s, cover_s, alone_s, episodes, wakings, wakings_by_peers;
+    bool counts;
+    double quiet_share; /* that counts of its quiet time, if the whole does not */
     const struct account *last_member;
 };
 
@@ -77,11 +82,15 @@ struct books {
     struct arena *arena;
     bool attached; /* to a process that was running already, and so most likely a server */
     size_t runs;
+    uint32_t unsampled, stackless; /* stand in for the stacks of CPU time, and of waits */
+    double doubtful_s;             /* set aside, though it could be a wait for a lock */
     struct charges charges;
     LIST(struct crowd) crowds;
     struct table crowd_numbers;
-    double cpu_s, switches; /* by the threads' own counters */
-    double unexplained_s;   /* of their lives: neither on a CPU, waiting for one, nor blocked */
+    struct table
+        conditions;       /* the manner, for stacks whose futex has had a value that no lock has */
+    double cpu_s;         /* by the threads' own counters */
+    double unexplained_s; /* of their lives: neither on a CPU, waiting for one, nor blocked */
     double running_s[MOST_PHASES]; /* as looks found it */
     double watched_s, busy_s,
         quiet_s; /* of wall time: with any thread, one running, none at work */
@@ -90,8 +99,8 @@ struct books {
 /* Moves the account's waits to the books, and frees them. */
 void books_settle(struct books *books, struct account *account);
 
-/* Makes the time on a CPU add up to cpu_s, or to the threads' counters if those are more. What has
- * no stack goes to those given: one for a CPU, and one for the wait for it. */
-void books_close(struct books *books, double cpu_s, uint32_t unsampled, uint32_t stackless);
+/* Makes the time on a CPU add up to cpu_s, or to the threads' counters if those are more, and
+ * decides what is idle. */
+void books_close(struct books *books, double cpu_s);
 
 struct crowd *books_crowd(struct books *books, const struct heading *heading);

@@ -120,6 +120,15 @@ static void find_looking_gaps(struct survey *survey)
                 text_format(arena,
                             "With %zu threads, waits were looked at only %.0f times a second.",
                             recording->most_threads, rate));
+    double doubtful_s = recording->books.doubtful_s / (double)survey->profiler->runs;
+    if (survey->profile->unit == UNIT_SECONDS && doubtful_s > survey->total)
+        add_gap(survey, "idle", NAN,
+                "If they queue for a semaphore or a connection, and not for work, that is the "
+                "constraint.",
+                text_format(arena,
+                            "It is unclear whether threads with %s of the time set aside were "
+                            "idle: only one of them works at a time.",
+                            unit_format(arena, doubtful_s, UNIT_SECONDS)));
     if (survey->profiler->phases.overflowed)
         add_gap(
             survey, "phases", NAN, "Use fewer names.",
@@ -197,8 +206,24 @@ static void find_heap_gaps(struct survey *survey)
         add_gap(survey, "no-allocations", NAN,
                 "A program that is static or setuid, or has a malloc of its own, must be linked "
                 "with the C library's for this measurement.",
-                profiler->heap.announcements ? "No call of malloc was seen."
-                                             : "No process loaded the heap sampler.");
+                profiler->heap.programs ? "No call of malloc was seen."
+                                        : "No process loaded the heap sampler.");
+    else if (profiler->execs > profiler->heap.programs)
+        add_gap(
+            survey, "programs", NAN,
+            "A program must be dynamic, not setuid, and keep its user and LD_PRELOAD.",
+            text_format(arena, "The heap sampler was not loaded into %s.",
+                        text_count(arena, profiler->execs - profiler->heap.programs, "program")));
+    if (profiler->heap.was_abandoned)
+        add_gap(survey, "abandoned", NAN, "Run it again, and leave perfcase running.",
+                "The figures end early: perfcase read nothing for some seconds, and the target "
+                "went on without it.");
+    if (profiler->heap.missed)
+        add_gap(survey, "missed", NAN, "Some blocks that seem live may have been freed.",
+                text_format(
+                    arena,
+                    "%s went unrecorded, while the target had one of its own threads suspended.",
+                    text_count(arena, profiler->heap.missed, "call")));
     if (profiler->heap.unfollowed)
         add_gap(
             survey, "live-blocks", NAN, "--heap=exact follows them all.",

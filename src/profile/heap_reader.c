@@ -54,6 +54,11 @@ bool heap_reader_begin(struct heap_reader *reader, bool exact, const char *libra
     strings_add(
         arena, variables,
         text_format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "", others ? others : ""));
+    /* AddressSanitizer would refuse to come second. */
+    others = getenv("ASAN_OPTIONS");
+    strings_add(arena, variables,
+                text_format(arena, "ASAN_OPTIONS=%s%sverify_asan_link_order=0",
+                            others ? others : "", others ? ":" : ""));
     reader->sites.arena = arena;
     reader->started_at = reader->started_at > 0 ? reader->started_at : clock_seconds();
     return true;
@@ -91,7 +96,7 @@ static void release_the_dead(struct heap_reader *reader, uint64_t position)
 {
     for (size_t i = reader->processes.count; reader->processes.items && i-- > 0;) {
         struct heap_process *process = &reader->processes.items[i];
-        if (process->ends_at == UINT64_MAX && proc_state(process->id) == 'X')
+        if (process->ends_at == UINT64_MAX && proc_has_ended(process->id))
             process->ends_at = reader->ring->head;
         if (process->ends_at <= position)
             release(reader, process, true);
@@ -117,7 +122,6 @@ static void take_start(struct heap_reader *reader, pid_t id, uint64_t position)
         release_the_dead(reader, position);
     *list_push(arena, &reader->processes) = (struct heap_process){.id = id, .ends_at = UINT64_MAX};
     table_put(arena, &reader->process_numbers, (uint64_t)id, reader->processes.count);
-    reader->announcements++;
     read_mappings(reader, id);
 }
 
@@ -196,7 +200,8 @@ static void take(struct heap_reader *reader, const struct heap_record *record, u
                  double now)
 {
     struct heap_process *process = find_process(reader, record->process);
-    if (record->event == HEAP_STARTED) {
+    if (record->event == HEAP_STARTED || record->event == HEAP_FORKED) {
+        reader->programs += record->event == HEAP_STARTED;
         take_start(reader, record->process, end);
     } else if (record->event == HEAP_UNLOADED) {
         read_mappings(reader, record->process);
@@ -239,6 +244,8 @@ void heap_reader_end(struct heap_reader *reader)
 {
     if (!reader->ring)
         return;
+    reader->was_abandoned |= reader->ring->closed;
+    reader->missed += reader->ring->missed;
     reader->ring->closed = true;
     heap_reader_drain(reader, clock_seconds());
     while (reader->processes.count)

@@ -20,8 +20,10 @@ struct heap_reader {
     LIST(struct heap_process) processes;
     struct table process_numbers;
     double started_at, checked_at;
-    size_t announcements; /* by processes that loaded the sampler */
-    size_t unfollowed;    /* blocks whose end the sampler could not report */
+    size_t programs; /* that loaded the sampler */
+    size_t missed;   /* calls that it could not record */
+    bool was_abandoned;
+    size_t unfollowed; /* blocks whose end the sampler could not report */
 };
 
 /* Adds to variables what makes a command load the sampler from library, and report here. */

@@ -1,144 +1,66 @@
 #include "profile/idle.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 
-static const double lifelong = 0.95; /* of a thread's life */
-static const double notable = 0.02;
-static const double few_wakings = 8;
-
-/* One depth of a thread's stack, at which it waits. */
-struct site {
-    double seconds, episodes;
-};
-
-static bool may_await_work(enum manner manner, bool attached)
+/* A lock that lets its last holder back in looks, from outside, just like a scheduler whose spare
+ * workers wake and find nothing. */
+enum crowd_hint idle_hint(const char *function)
 {
-    return manner == MANNER_WOKEN || manner == MANNER_TIMED || manner == MANNER_EVENTS ||
-           manner == MANNER_PIPE || (manner == MANNER_SOCKET && attached);
+    static const char *const locks[] = {"ObjectMonitor::*nter*", "take_gil"};
+    static const char *const schedulers[] = {"runtime.stopm", "rayon_core::sleep::*",
+                                             "*tokio::runtime::scheduler::*park*",
+                                             "*ForkJoinPool.awaitWork*", "*tbb::*arena*"};
+    for (size_t i = 0; i < COUNT_OF(locks); i++)
+        if (fnmatch(locks[i], function, 0) == 0)
+            return HINT_LOCK;
+    for (size_t i = 0; i < COUNT_OF(schedulers); i++)
+        if (fnmatch(schedulers[i], function, 0) == 0)
+            return HINT_IDLE;
+    return HINT_NONE;
 }
 
-static bool may_rest(enum manner manner)
-{
-    return manner == MANNER_SLEEP || may_await_work(manner, false);
-}
-
-struct habits {
-    struct site *sites; /* for each wait: the sum over those at its depth */
-    uint64_t outermost_sp;
-    double asleep_s, locked_s, resting_s;
-    size_t notable_sites;
-};
-
-static struct habits study(const struct account *account, bool attached, struct arena *scratch)
-{
-    const struct charges *waits = &account->waits;
-    struct habits habits = {.sites = arena_alloc(scratch, waits->count, sizeof(struct site))};
-    struct table first_at = {0};
-    for (size_t i = 0; i < waits->count; i++) {
-        const struct charge *wait = &waits->items[i];
-        if (!table_get(&first_at, wait->sp))
-            table_put(scratch, &first_at, wait->sp, i + 1);
-        struct site *site = &habits.sites[table_get(&first_at, wait->sp) - 1];
-        site->seconds += wait->seconds;
-        site->episodes += wait->episodes;
-    }
-    for (size_t i = 0; i < waits->count; i++) {
-        const struct charge *wait = &waits->items[i];
-        enum manner manner = wait->heading.manner;
-        size_t first = table_get(&first_at, wait->sp) - 1;
-        habits.sites[i] = habits.sites[first];
-        bool is_notable = habits.sites[i].seconds >= notable * account->life_s;
-        habits.notable_sites += is_notable && first == i;
-        if (is_notable && may_await_work(manner, attached) && wait->sp > habits.outermost_sp)
-            habits.outermost_sp = wait->sp;
-        habits.resting_s += may_rest(manner) ? wait->seconds : 0;
-        habits.asleep_s += manner == MANNER_SLEEP ? wait->seconds : 0;
-        habits.locked_s += manner == MANNER_MUTEX || manner == MANNER_CONTENDED ? wait->seconds : 0;
-    }
-    return habits;
-}
-
-static enum suspicion suspect(const struct charge *wait, const struct site *site,
-                              const struct habits *habits, const struct account *account,
-                              bool attached)
-{
-    double life_s = account->life_s;
-    enum manner manner = wait->heading.manner;
-    bool is_lifelong = site->seconds >= lifelong * life_s;
-    if (manner == MANNER_WORK || manner == MANNER_MUTEX)
-        return SUSPICION_NONE;
-    if (manner == MANNER_CHILD || (is_lifelong && site->episodes <= few_wakings) ||
-        (manner == MANNER_SLEEP && habits->asleep_s >= lifelong * life_s))
-        return SUSPICION_PARKED;
-    /* A thread whose only wait is a socket is as likely a client as a server. */
-    if (may_await_work(manner, attached) &&
-        (manner != MANNER_SOCKET || habits->notable_sites > 1) &&
-        (is_lifelong || (habits->outermost_sp && wait->sp >= habits->outermost_sp)))
-        return SUSPICION_OUTERMOST;
-    return may_rest(manner) && !account->leads &&
-                   habits->resting_s >= lifelong * (life_s - account->runnable_s)
-               ? SUSPICION_DROWSY
-               : SUSPICION_NONE;
-}
-
-void idle_suspect(struct books *books, struct account *account)
-{
-    struct arena scratch = {0};
-    struct habits habits = study(account, books->attached, &scratch);
-    list_each (wait, &account->waits) {
-        wait->heading.suspicion = suspect(wait, &habits.sites[wait - account->waits.items], &habits,
-                                          account, books->attached);
-        if (!wait->heading.suspicion)
-            continue;
-        struct crowd *crowd = books_crowd(books, &wait->heading);
-        crowd->seconds += wait->seconds;
-        crowd->quiet_s += wait->quiet_s;
-        crowd->cover_s += wait->cover_s;
-        crowd->alone_s += wait->alone_s;
-        crowd->suspicion = wait->heading.suspicion;
-        crowd->episodes += wait->episodes;
-        if (crowd->last_member == account)
-            continue;
-        crowd->last_member = account;
-        crowd->members++;
-        crowd->life_s += account->life_s;
-        crowd->cpu_s += account->cpu_s;
-        crowd->switches += account->switches;
-        crowd->leads |= account->leads;
-        crowd->locks_elsewhere |= habits.locked_s >= notable * account->life_s;
-    }
-    list_each (wait, &account->waits)
-        if (wait->heading.suspicion)
-            books_crowd(books, &wait->heading)->last_member = NULL;
-    arena_release(&scratch);
-}
-
-/* One of them is always out, and no other thread runs often or long enough to be feeding them. */
-static bool takes_turns(const struct books *books, const struct crowd *crowd)
+/* Several threads come to this futex again and again, and one of them is always out. */
+static bool could_be_lock(const struct books *books, const struct crowd *crowd)
 {
     double members = crowd->members / (double)books->runs;
-    double span_s = crowd->life_s / members, waits_each = crowd->episodes / members;
-    return crowd->state == STATE_LOCK && members >= 2 && !crowd->locks_elsewhere &&
-           waits_each > few_wakings && crowd->life_s - crowd->seconds >= 0.9 * span_s &&
-           books->switches - crowd->switches < waits_each / 2 + 2 * crowd->members &&
-           books->cpu_s - crowd->cpu_s < span_s / 2;
+    return crowd->state == STATE_LOCK && crowd->hint != HINT_IDLE && members >= 2 &&
+           crowd->wakings > FEW_WAKINGS && crowd->locked_s < 0.08 * crowd->life_s &&
+           crowd->life_s - crowd->seconds >= 0.75 * crowd->life_s / members;
 }
 
-/* A runtime's timers and collectors each have waits of their own. Threads that come to the same
- * inner wait again and again, and are there together, are workers. */
-static bool are_workers(const struct crowd *crowd)
+static bool takes_turns(const struct books *books, const struct crowd *crowd)
 {
-    return crowd->suspicion == SUSPICION_DROWSY && crowd->seconds > 1.2 * crowd->cover_s &&
-           crowd->episodes > few_wakings;
+    return (crowd->state == STATE_LOCK && crowd->hint == HINT_LOCK) ||
+           (could_be_lock(books, crowd) && crowd->wakings_by_peers >= 0.25 * crowd->wakings);
+}
+
+/* A runtime's timers and collectors each have waits of their own. Workers are at one inner wait
+ * together, again and again; or they are started for a task, sleep in it, and end. */
+static bool are_workers(const struct books *books, const struct crowd *crowd)
+{
+    double runs = (double)books->runs;
+    bool together = crowd->seconds > 1.2 * crowd->cover_s;
+    if (crowd->suspicion == SUSPICION_DROWSY)
+        return crowd->hint != HINT_IDLE && together && crowd->episodes > FEW_WAKINGS;
+    return (together || books->attached) && crowd->manner == MANNER_SLEEP && !crowd->leads &&
+           crowd->members >= 3 * runs &&
+           crowd->life_s / crowd->members < 0.3 * books->watched_s / runs;
+}
+
+static bool needs_a_waker(const struct crowd *crowd)
+{
+    return crowd->manner == MANNER_WOKEN || crowd->manner == MANNER_PIPE ||
+           crowd->manner == MANNER_CONTENDED;
 }
 
 /* Of the waits that could explain a quiet time, those that end by themselves come first. */
 static int rank_of(const struct crowd *crowd)
 {
-    if (crowd->manner == MANNER_WOKEN || crowd->manner == MANNER_PIPE)
-        return 1 + crowd->leads;
-    return crowd->leads ? 5 : 3 + (crowd->state == STATE_NETWORK);
+    if (needs_a_waker(crowd))
+        return crowd->leads;
+    return crowd->leads ? 4 : 2 + (crowd->state == STATE_NETWORK);
 }
 
 static int by_claim(const void *left, const void *right)
@@ -149,35 +71,78 @@ static int by_claim(const void *left, const void *right)
     return (a->cpu_s < b->cpu_s) - (a->cpu_s > b->cpu_s);
 }
 
+/* Quiet time that has been explained. A wait for a lock explains only what no holder's wait does.
+ */
+struct explained {
+    double by_locks_s, by_others_s;
+};
+
+static void explain(struct explained *explained, enum state state, double seconds)
+{
+    *(state == STATE_LOCK ? &explained->by_locks_s : &explained->by_others_s) += seconds;
+}
+
+/* What holds for some threads at a stack holds for the rest. */
+static struct explained clear_the_busy(struct books *books, struct arena *scratch)
+{
+    struct explained explained = {0};
+    struct table cleared = {0};
+    list_each (charge, &books->charges) {
+        if (charge->heading.suspicion)
+            continue;
+        explain(&explained, charge->heading.state, charge->alone_s);
+        if (charge->heading.manner == MANNER_SLEEP && charge->heading.stack != books->stackless)
+            table_put(scratch, &cleared, table_pair(charge->heading.stack, STATE_SLEEP), 1);
+    }
+    list_each (crowd, &books->crowds)
+        if (takes_turns(books, crowd))
+            table_put(scratch, &cleared, table_pair(crowd->stack, STATE_LOCK), 1);
+    list_each (crowd, &books->crowds) {
+        crowd->counts = table_get(&cleared, table_pair(crowd->stack, crowd->state)) ||
+                        are_workers(books, crowd);
+        explain(&explained, crowd->state, crowd->counts ? crowd->alone_s : 0);
+        if (!crowd->counts && could_be_lock(books, crowd) && crowd->cpu_s < 1.3 * crowd->cover_s)
+            books->doubtful_s += crowd->seconds;
+    }
+    return explained;
+}
+
+static void promote(struct crowd *crowd, double unexplained_s)
+{
+    /* However many threads sleep on a futex or a pipe, the quiet was waited out once. */
+    if (needs_a_waker(crowd) || crowd->manner == MANNER_TIMED)
+        crowd->quiet_share = fmin(1, fmin(crowd->alone_s, unexplained_s) / crowd->quiet_s);
+    else
+        crowd->quiet_share = 1;
+    crowd->counts = crowd->quiet_share * crowd->quiet_s >= 0.8 * crowd->seconds;
+    /* With no thread at work to wake it, it was waiting for its time limit. */
+    if (crowd->manner == MANNER_TIMED)
+        crowd->state = STATE_SLEEP;
+}
+
 void idle_decide(struct books *books)
 {
-    double unexplained_s = books->quiet_s;
-    list_each (charge, &books->charges)
-        unexplained_s -= charge->heading.suspicion ? 0 : charge->alone_s;
-    struct crowd **order = arena_alloc(books->arena, books->crowds.count, sizeof(struct crowd *));
-    list_each (crowd, &books->crowds) {
-        order[crowd - books->crowds.items] = crowd;
-        if (takes_turns(books, crowd) || are_workers(crowd)) {
-            crowd->fate = CROWD_COUNTS;
-            unexplained_s -= crowd->alone_s;
+    struct arena scratch = {0};
+    struct explained explained = clear_the_busy(books, &scratch);
+    struct crowd **order = arena_alloc(&scratch, books->crowds.count, sizeof(struct crowd *));
+    for (size_t i = 0; i < books->crowds.count; i++)
+        order[i] = &books->crowds.items[i];
+    qsort(order, books->crowds.count, sizeof(struct crowd *), by_claim);
+    for (size_t i = 0; i < books->crowds.count; i++) {
+        struct crowd *crowd = order[i];
+        double held_s = books->quiet_s - explained.by_others_s,
+               left_s = held_s - explained.by_locks_s;
+        /* One that waited through far more quiet time than is left did so behind other waits. */
+        bool is_needed = left_s > (crowd->alone_s <= 2 * left_s ? 0.01 : 0.1) * books->watched_s;
+        bool may_hold_lock = crowd->manner == MANNER_SLEEP && crowd->alone_s <= 1.3 * held_s &&
+                             crowd->seconds <= 1.2 * crowd->cover_s;
+        if ((is_needed || may_hold_lock) && !crowd->counts && crowd->manner != MANNER_CHILD &&
+            crowd->alone_s > 0 && crowd->quiet_s > 0) {
+            promote(crowd, left_s);
+            explained.by_others_s += crowd->alone_s;
         }
     }
-    qsort(order, books->crowds.count, sizeof(struct crowd *), by_claim);
-    for (size_t i = 0; i < books->crowds.count && unexplained_s > 0.01 * books->watched_s; i++) {
-        struct crowd *crowd = order[i];
-        /* One that waited through far more quiet time than is left did so behind other waits. */
-        bool is_needed =
-            crowd->alone_s <= 2 * unexplained_s || unexplained_s > 0.1 * books->watched_s;
-        if (crowd->fate != CROWD_ASIDE || crowd->manner == MANNER_CHILD || !(crowd->alone_s > 0) ||
-            !is_needed)
-            continue;
-        crowd->fate =
-            crowd->quiet_s >= 0.8 * crowd->seconds ? CROWD_COUNTS : CROWD_QUIET_PART_COUNTS;
-        /* With no thread at work to wake it, it was waiting for its time limit. */
-        if (crowd->manner == MANNER_TIMED)
-            crowd->state = STATE_SLEEP;
-        unexplained_s -= crowd->alone_s;
-    }
+    arena_release(&scratch);
 }
 
 double idle_counted(struct books *books, const struct charge *charge, enum state *state)
@@ -186,8 +151,7 @@ double idle_counted(struct books *books, const struct charge *charge, enum state
     if (!charge->heading.suspicion)
         return charge->seconds;
     const struct crowd *crowd = books_crowd(books, &charge->heading);
-    if (crowd->fate == CROWD_ASIDE)
-        return 0;
     *state = crowd->manner == MANNER_TIMED ? crowd->state : *state;
-    return crowd->fate == CROWD_COUNTS ? charge->seconds : fmin(charge->seconds, charge->quiet_s);
+    return crowd->counts ? charge->seconds
+                         : fmin(charge->seconds, crowd->quiet_share * charge->quiet_s);
 }

@@ -1,21 +1,24 @@
 /* Tells waits that hold a program up from those of threads with nothing to do.
  *
- * Both sleep in the same system calls, so this goes by behaviour. A wait is suspected if its thread
- * spends its life there, or if it is the thread's outermost: the one that it comes back to between
- * pieces of work. A suspected wait still counts in two cases:
- *
- * - The threads that wait there take turns, and nobody hands them work. That is a lock by another
- *   name, such as a semaphore or an interpreter's.
- * - No thread was at work, and nothing else explains that wall time. */
+ * Both sleep in the same system calls, so this goes by behaviour, in two steps. When a thread ends,
+ * its waits are suspected or cleared by its own habits (suspicion.c). When all have ended, the
+ * suspects at each stack are judged together (idle.c). docs/profiler.md gives the rules. */
 #pragma once
 
 #include "profile/books.h"
 
+enum {
+    FEW_WAKINGS = 8
+};
+
 /* Marks the waits of one thread, and enters it in their crowds. */
 void idle_suspect(struct books *books, struct account *account);
 
-/* Once all threads are settled: decides the fate of each crowd. */
+/* Decides how much of each crowd's wait counts. */
 void idle_decide(struct books *books);
+
+/* What a frame of a language's runtime says of the waits under it. */
+enum crowd_hint idle_hint(const char *function);
 
 /* The seconds of a charge that count, and their state. The rest is set aside. */
 double idle_counted(struct books *books, const struct charge *charge, enum state *state);

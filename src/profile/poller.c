@@ -10,11 +10,15 @@ enum {
     USUAL_STACK_BYTES = 16 << 10,
     MOST_STACK_BYTES = 256 << 10,
     FEW_THREADS = 16,
+    FEW_MOVES = 4,
     LOOKS_PER_AFFINITY = 16
 };
 
 /* A running thread's counters are brought up to date once a scheduler tick. */
 static const double longest_tick_s = 0.01;
+/* Threads are read one after another, so what ran during a look may be seen by that one or the
+ * next. */
+static const double look_skew_s = 1e-6;
 
 void poller_open(struct poller *poller, struct recording *recording)
 {
@@ -83,7 +87,7 @@ static uint32_t find_stack(struct poller *poller, const struct thread *thread,
             return recent->stack;
         unwind_with_fresh_mappings(recording, thread, &copy, now);
         if (torn && recording->trace.end != TRACE_WHOLE)
-            return stack_tree_label(&recording->tree, LABEL_STACKLESS);
+            return recording->books.stackless;
         if (recording->trace.end != TRACE_TOO_DEEP || copy.size != USUAL_STACK_BYTES) {
             *recent = (struct recent_wait){call->sp, call->pc, recording_add_trace(recording)};
             return recent->stack;
@@ -106,8 +110,12 @@ static struct wait confirm(struct roster *roster, const struct thread *thread, s
                              wait.manner == MANNER_MUTEX ? MANNER_CONTENDED : MANNER_WOKEN, 0};
     if (other && wait.manner == MANNER_CHILD && thread->account.leads)
         other->account.leads = true;
-    if (wait.manner == MANNER_PIPE && table_get(&roster->children, (uint64_t)thread->process))
+    bool has_child = table_get(&roster->children, (uint64_t)thread->process);
+    if (has_child && wait.manner == MANNER_PIPE)
         wait.manner = MANNER_CHILD;
+    /* A parent may poll for its child's end. */
+    if (has_child && wait.manner == MANNER_SLEEP && thread->account.leads)
+        wait.manner = MANNER_EVENTS;
     return wait;
 }
 
@@ -118,7 +126,7 @@ static bool read_barred(struct recording *recording, struct thread *thread)
     if (thread->is_blocked) {
         thread->wait = confirm(&recording->roster, thread, wait_from_kernel(thread->id));
         thread->sp = 1;
-        thread->stack = thread->wait_stack = stack_tree_label(&recording->tree, LABEL_STACKLESS);
+        thread->stack = thread->wait_stack = recording->books.stackless;
         recording->was_barred |= !proc_state_is_dead(letter);
     }
     return !proc_state_is_dead(letter);
@@ -147,7 +155,12 @@ static bool read_activity(struct poller *poller, struct thread *thread, double n
         recording->wants_stacks ? find_stack(poller, thread, &call, now) : make_up_stack(&call);
     thread->wait_stack = thread->stack;
     thread->wait = confirm(&recording->roster, thread, wait_from_call(thread->id, &call));
+    if ((thread->wait.manner == MANNER_WOKEN || thread->wait.manner == MANNER_TIMED) &&
+        thread->stack != recording->books.stackless)
+        table_put(recording->arena, &recording->books.conditions, thread->stack,
+                  thread->wait.manner);
     thread->sp = call.sp;
+    thread->futex = call.arguments[0];
     return true;
 }
 
@@ -176,8 +189,7 @@ static void charge_counters(struct recording *recording, struct thread *thread,
     double runnable_s = seconds_between(before->runnable_ns, thread->counters.runnable_ns);
     thread->account.cpu_s += cpu_s;
     thread->account.runnable_s += runnable_s;
-    if (thread->counters.switches > before->switches)
-        thread->account.switches += (double)(thread->counters.switches - before->switches);
+    thread->woke_after -= runnable_s;
     if (cpu_s > 0)
         recording_charge(recording, 0, thread->program, STATE_CPU)->seconds += cpu_s;
     thread->unplaced_s += runnable_s;
@@ -195,18 +207,23 @@ static bool observe(struct poller *poller, struct thread *thread, double now)
     thread->has_moved = false;
     if (thread->is_blocked && now < thread->due_at)
         return true;
+    thread->woke_after = thread->checked_at - look_skew_s;
+    thread->checked_at = now;
     /* Some kernels keep no such counters. */
     bool counted = thread_read_counters(thread, &thread->counters) && thread->counters.switches;
     if (counted && thread->is_blocked && thread->counters.switches == before.switches &&
         thread->counters.cpu_ns == before.cpu_ns) {
+        /* One that often acts may be waking others, which must not be noticed before it is. */
+        double still_s = now - thread->ran_at - (thread->moves > FEW_MOVES);
         if (recording->roster.threads.count > FEW_THREADS)
-            thread->due_at = now + fmin(0.05, (now - thread->ran_at) / 32);
+            thread->due_at = now + fmin(0.05, still_s / 32);
         return true;
     }
     /* Without samples, a thread that has been running is no longer near its last wait. */
     uint32_t last_stack = thread->is_blocked || recording->is_sampling ? thread->stack : 0;
     thread->ran_at = now;
     thread->has_moved = true;
+    thread->moves++;
     follow_program(recording, thread, now);
     bool alive = read_activity(poller, thread, now);
     charge_counters(recording, thread, &before, last_stack);
@@ -233,11 +250,10 @@ static void retire(struct recording *recording, struct thread *thread)
     roster_drop(&recording->roster, thread);
 }
 
-static void charge_wait(struct poller *poller, struct thread *thread, double seconds, bool quiet)
+static void charge_wait(struct poller *poller, struct thread *thread, struct heading heading,
+                        double seconds, bool quiet)
 {
     struct recording *recording = poller->recording;
-    struct heading heading = {thread->wait_stack, thread->program,     recording->phase,
-                              thread->wait.state, thread->wait.manner, SUSPICION_NONE};
     struct charge *charge = charges_find(&thread->account.waits, heading, recording->arena);
     charge->sp = thread->sp;
     charge->seconds += seconds;
@@ -275,7 +291,7 @@ void poller_look(struct poller *poller, double now)
             sched_getaffinity(thread->id, sizeof(allowed), &allowed) == 0)
             CPU_OR(&recording->allowed, &recording->allowed, &allowed);
         running += !thread->is_blocked;
-        working += !thread->is_blocked || thread->wait.manner <= MANNER_MUTEX;
+        working += !thread->is_blocked || thread->wait.state == STATE_DISK;
     }
     if (!roster->threads.count)
         return;
@@ -293,8 +309,12 @@ void poller_look(struct poller *poller, double now)
         account->life_s +=
             thread->is_new ? fmax(seconds, account->cpu_s + account->runnable_s) : seconds;
         thread->is_new = false;
+        struct heading heading = {thread->wait_stack, thread->program,     recording->phase,
+                                  thread->wait.state, thread->wait.manner, SUSPICION_NONE};
+        if (thread->has_moved)
+            handover_note(roster, thread, heading);
         if (thread->is_blocked)
-            charge_wait(poller, thread, seconds, !working);
+            charge_wait(poller, thread, heading, seconds, !working);
     }
 }
 

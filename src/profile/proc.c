@@ -46,6 +46,15 @@ char proc_state(pid_t thread)
     return name_end[2];
 }
 
+bool proc_has_ended(pid_t process)
+{
+    char status[2048];
+    if (!proc_state_is_dead(proc_state(process)))
+        return false;
+    proc_read(process, "status", status, sizeof(status));
+    return !(proc_field(status, "Threads:") > 1);
+}
+
 double proc_field(const char *text, const char *label)
 {
     size_t length = strlen(label);

@@ -15,6 +15,9 @@ bool proc_read(pid_t thread, const char *name, char *buffer, size_t size);
 /* R, S, D and so on; X for a thread that is gone. */
 char proc_state(pid_t thread);
 
+/* With all its threads, whether or not it has been waited for. */
+bool proc_has_ended(pid_t process);
+
 static inline bool proc_state_is_dead(char letter)
 {
     return letter == 'Z' || letter == 'X';

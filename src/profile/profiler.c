@@ -15,6 +15,7 @@ static const double most_looking_share = 0.1;
 static const double longest_look_gap_s = 0.1;
 /* The rings hold some tens of samples. */
 static const double samples_per_drain = 4;
+static const uint64_t never_ns = 1ULL << 60;
 
 static double own_cpu_seconds(void)
 {
@@ -40,6 +41,8 @@ struct profiler *profiler_open(const struct profiler_settings *settings)
     recording->wants_stacks = settings->probe == PROBE_TIME;
     recording->timeline = settings->timeline;
     spaces_open(&recording->spaces, arena);
+    recording->books.unsampled = stack_tree_label(&recording->tree, LABEL_UNSAMPLED);
+    recording->books.stackless = stack_tree_label(&recording->tree, LABEL_STACKLESS);
     poller_open(&profiler->poller, recording);
     return profiler;
 }
@@ -90,6 +93,8 @@ bool profiler_begin_launch(struct profiler *profiler, pid_t parent, int mark_fd,
         !heap_reader_begin(&profiler->heap, settings->probe == PROBE_HEAP_EXACT,
                            settings->heap_library, target_mark_fd, pipe.st_ino, variables, err))
         return false;
+    if (settings->probe >= PROBE_HEAP)
+        perf_rings_open(&profiler->exec_rings, parent, true, never_ns, &profiler->arena);
     begin(profiler, parent, false);
     return true;
 }
@@ -99,8 +104,7 @@ static bool check_attachable(pid_t process, struct error *err)
     char status[1024];
     proc_read(process, "status", status, sizeof(status));
     double group = proc_field(status, "Tgid:"), owner = proc_field(status, "Uid:");
-    if (isnan(group) ||
-        (proc_state_is_dead(proc_state(process)) && !(proc_field(status, "Threads:") > 1))) {
+    if (isnan(group) || proc_has_ended(process)) {
         error_set(err, isnan(group) ? "there is no process %d" : "process %d has ended", process);
         return error_remedy(err, "Find the id of one that is running with ps or pgrep.");
     }
@@ -164,6 +168,14 @@ static void look(struct profiler *profiler)
     profiler->look_at = start + gap_s * (0.5 + random_unit(&profiler->jitter));
 }
 
+static void count_execs(struct profiler *profiler)
+{
+    perf_rings_begin_pass(&profiler->exec_rings);
+    for (const struct perf_event_header *header; (header = perf_rings_next(&profiler->exec_rings));)
+        profiler->execs +=
+            header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC;
+}
+
 double profiler_pause(const struct profiler *profiler)
 {
     double longest_s = profiler->heap.ring ? 1e-3 : samples_per_drain / profiler->settings.rate;
@@ -174,6 +186,7 @@ double profiler_tick(struct profiler *profiler)
 {
     double now = profiler->ticked_at = clock_seconds();
     sampler_drain(&profiler->sampler);
+    count_execs(profiler);
     read_marks(profiler, now);
     bool is_behind = profiler->heap.ring && heap_reader_drain(&profiler->heap, now);
     if (now >= profiler->look_at)
@@ -196,6 +209,7 @@ void profiler_end(struct profiler *profiler, const struct rusage *usage, double 
     double end = usage ? profiler->began_at + wall_s : profiler->ticked_at;
     if (usage) {
         sampler_drain(&profiler->sampler);
+        count_execs(profiler);
         profiler->cpu_s += seconds_of(usage->ru_utime) + seconds_of(usage->ru_stime);
     }
     /* A pipe holds 64 KiB, and something that the command left running may go on writing. */
@@ -205,6 +219,7 @@ void profiler_end(struct profiler *profiler, const struct rusage *usage, double 
     resources_end(&profiler->resources, usage);
     phases_end(&profiler->phases, end);
     sampler_end(&profiler->sampler);
+    perf_rings_close(&profiler->exec_rings);
     heap_reader_end(&profiler->heap);
     poller_end(&profiler->poller);
     roster_close(&profiler->recording.roster);

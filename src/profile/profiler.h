@@ -36,6 +36,8 @@ struct profiler {
     struct poller poller;
     struct sampler sampler;
     struct heap_reader heap;
+    struct perf_rings exec_rings; /* tell of programs that the heap sampler did not get into */
+    size_t execs;
     struct phases phases;
     struct resources resources;
 

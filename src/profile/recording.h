@@ -37,8 +37,7 @@ static inline struct charge *recording_charge(struct recording *recording, uint3
                                               uint16_t program, enum state state)
 {
     if (!stack)
-        stack = stack_tree_label(&recording->tree,
-                                 state == STATE_CPU ? LABEL_UNSAMPLED : LABEL_STACKLESS);
+        stack = state == STATE_CPU ? recording->books.unsampled : recording->books.stackless;
     struct heading heading = {stack, program, recording->phase, .state = state};
     return charges_find(&recording->books.charges, heading, recording->arena);
 }

@@ -1,7 +1,7 @@
 /* The threads of a process tree, as they come and go. */
 #pragma once
 
-#include "profile/books.h"
+#include "profile/handover.h"
 
 /* From /proc/ID/schedstat. */
 struct counters {
@@ -16,12 +16,15 @@ struct thread {
     bool is_barred; /* its system call may not be read */
     bool has_moved; /* it is in another wait than at the look before */
     struct wait wait;
-    uint64_t sp;
+    uint64_t sp, futex;
     uint32_t wait_stack;
     uint32_t stack;    /* the last known, of either kind; 0 for none */
     double unplaced_s; /* that it waited for a CPU before it had any */
     uint16_t program;
-    double ran_at, due_at, named_at;
+    size_t moves;
+    double checked_at, ran_at, due_at, named_at;
+    double woke_after; /* if it has moved: when it was last surely asleep */
+    struct handover handover;
     struct account account;
 };
 

@@ -138,10 +138,7 @@ static void take_sample(struct sampler *sampler, const struct sample_record *rec
     thread->program = (uint16_t)space->program;
     thread->due_at = 0;
     thread->account.sampled_s += seconds;
-    charge = recording_charge(recording, 0, thread->program, STATE_CPU);
-    charge->seconds -= seconds;
-    /* Which samples fall in the kernel is as much a matter of chance as any others. */
-    charge->variance = charge->seconds > 0 ? charge->seconds * seconds : 0;
+    recording_charge(recording, 0, thread->program, STATE_CPU)->seconds -= seconds;
 }
 
 static void take_name(struct spaces *spaces, const struct name_record *record)

@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum {
@@ -189,14 +191,39 @@ static struct wait select_wait(pid_t thread, const struct call *call)
                                              : pipe_wait;
 }
 
+/* An event loop may wake itself through a socket pair, as Python's does. The two ends are made
+ * together, and so have neighbouring descriptors and inodes. */
+static bool is_own_pair(pid_t thread, uint64_t fd)
+{
+    char paths[2][64], protocol[16] = {0};
+    struct stat ends[2];
+    for (int i = 0; i < 2; i++) {
+        snprintf(paths[i], sizeof(paths[i]), "/proc/%d/fd/%d", thread, (int)fd + i);
+        if (describe(thread, fd + (uint64_t)i) != DESCRIPTOR_SOCKET ||
+            stat(paths[i], &ends[i]) != 0)
+            return false;
+    }
+    return ends[1].st_ino == ends[0].st_ino + 1 &&
+           getxattr(paths[0], "system.sockprotoname", protocol, sizeof(protocol) - 1) > 0 &&
+           text_starts_with(protocol, "UNIX");
+}
+
 static struct wait epoll_wait_of(pid_t thread, const struct call *call, bool timed)
 {
     char name[32], text[2048];
     unsigned descriptors = 0;
     snprintf(name, sizeof(name), "fdinfo/%d", (int)call->arguments[0]);
     proc_read(thread, name, text, sizeof(text));
-    for (char *at = text; !(descriptors & DESCRIPTOR_SOCKET) && (at = strstr(at, "\ntfd:"));)
-        descriptors |= describe(thread, strtoull(at + strlen("\ntfd:"), &at, 10));
+    bool may_be_doorbell = timed;
+    for (char *at = text; !(descriptors & DESCRIPTOR_SOCKET) && (at = strstr(at, "\ntfd:"));) {
+        uint64_t fd = strtoull(at + strlen("\ntfd:"), &at, 10);
+        enum descriptor descriptor = describe(thread, fd);
+        if (descriptor == DESCRIPTOR_SOCKET && may_be_doorbell && is_own_pair(thread, fd)) {
+            descriptor = DESCRIPTOR_PIPE;
+            may_be_doorbell = false;
+        }
+        descriptors |= descriptor;
+    }
     return events_wait(descriptors, timed);
 }
 

@@ -19,7 +19,8 @@ enum manner {
     MANNER_EVENTS, /* poll and its kin, accept, a terminal */
     MANNER_SOCKET,
     MANNER_PIPE, /* or a signal: another process has to act */
-    MANNER_CHILD
+    MANNER_CHILD,
+    MANNERS
 };
 
 struct wait {

@@ -29,7 +29,7 @@ static const char *name_aside(const struct tally *tally, enum aside aside, struc
         whole += cost->value;
         most = !most || *sum > *most ? sum : most;
     }
-    if (!most || *most < whole / 2 || profile->frames.items[most - sums].name[0] == '[')
+    if (!most || *most < whole / 2 || !function_is_named(profile->frames.items[most - sums].name))
         return "";
     return text_format(
         arena, ", mostly in %s",

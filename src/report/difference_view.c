@@ -64,9 +64,8 @@ static void view_parts(struct report *report, const struct difference *differenc
     for (enum side side = 0; side < SIDES; side++) {
         const struct tally *tally = &difference->tallies[side];
         list_each (cost, &tally->profile->costs) {
-            uint32_t frame = tally->profile->nodes.items[cost->node].frame;
             struct contrast *parts[] = {&states[cost->state],
-                                        &owners[!cost->node || tally->owners[frame] != OWNER_USER]};
+                                        &owners[!tally_is_ours(tally, cost->node)]};
             for (size_t i = 0; i < COUNT_OF(parts) && !cost->aside; i++) {
                 parts[i]->value[side] += cost->value;
                 parts[i]->variance += cost->variance;
@@ -85,7 +84,8 @@ static void view_parts(struct report *report, const struct difference *differenc
     for (size_t i = 0; i < COUNT_OF(owners) && difference->functions.count; i++) {
         add_contrast(report, difference, &owners[i]);
         report_add(
-            report, TONE_PLAIN, "%s: %s, then %s", i ? "libraries and system" : "your own code",
+            report, TONE_PLAIN, "%s: %s, then %s",
+            i ? "libraries and system" : "your own code itself",
             phrase_share(report->arena, owners[i].value[BEFORE], difference->total.value[BEFORE]),
             phrase_share(report->arena, owners[i].value[AFTER], difference->total.value[AFTER]));
     }
@@ -112,11 +112,12 @@ static void view_functions(struct report *report, const struct difference *diffe
     double least = 0.002 * fmax(difference->total.value[BEFORE], difference->total.value[AFTER]);
     report_heading(report, "Functions, with all that they call");
     report_table(report, (const char *[]){"before", "after", "change", "", "function", NULL});
-    /* Real changes come first, however small. */
+    /* Real changes come first. */
     for (int pass = 0; pass < 2; pass++) {
         list_each (change, &difference->functions) {
             bool is_noise = change->shift == SHIFT_NOISE;
             if (!rows || is_noise != pass ||
+                (!is_noise && fabs(contrast_change(&change->total)) < 2.5 * least) ||
                 (is_noise &&
                  fmax(change->total.value[BEFORE], change->total.value[AFTER]) < 5 * least) ||
                 is_outer_system(difference, change))

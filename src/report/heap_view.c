@@ -18,8 +18,8 @@ static void view_totals(struct report *report, const struct tally *tally)
     const struct profile *profile = tally->profile;
     const struct heap_use *heap = &tally->heap;
     const char *about = profile->is_exact ? "" : "about ";
-    report_say(report, TONE_STRONG, "It allocated %s%s in %s%.0f calls.", about,
-               bytes(report, tally->total), about, heap->allocations);
+    report_say(report, TONE_STRONG, "It allocated %s%s in %s.", about, bytes(report, tally->total),
+               text_count(report->arena, (size_t)llround(fmin(heap->allocations, 1e18)), "call"));
     /* The highest of many rough estimates is too high. */
     if (heap->peak < 4 * profile->peak_error)
         report_say(report, TONE_PLAIN,
@@ -48,11 +48,14 @@ static void view_leaks(struct report *report, const struct tally *tally)
     struct hotspot *sorted = arena_alloc(report->arena, count, sizeof(*sorted));
     qsort(memcpy(sorted, tally->hotspots.items, count * sizeof(*sorted)), count, sizeof(*sorted),
           by_leak);
-    for (size_t i = 0; i < count && i < MOST_LEAKS; i++) {
+    for (size_t i = 0, shown = 0; i < count && shown < MOST_LEAKS; i++) {
         const struct heap_use *use = &sorted[i].heap;
         if (!(use->growth > 0 || use->live > 0.01 * tally->heap.live))
             break;
-        if (!i) {
+        /* The system keeps some blocks from start-up on. */
+        if (sorted[i].owner == OWNER_SYSTEM && use->growth == 0 && use->live < 1 << 20)
+            continue;
+        if (!shown++) {
             report_heading(report, "Possible leaks");
             report_table(report,
                          (const char *[]){"live at the end", "keeps growing", "function", NULL});

@@ -125,12 +125,23 @@ static void view_gaps(struct report *report, const struct profile *profile)
             report_add(report, TONE_FAINT, " %s", gap->remedy);
     }
     report_begin(report, BLOCK_GAP);
+    if (isnan(profile->exit_code))
+        report_say(report, TONE_PLAIN,
+                   "The profile does not run from the program's start to its end.");
     report_say(report, TONE_FAINT,
                "The probe took %s and %s, for %s of its own CPU time (%s of one core).",
                text_count(arena, profile->probe.samples, "sample"),
                text_count(arena, profile->probe.looks, "look"),
                unit_format(arena, profile->probe.cpu_s * (double)profile->runs, UNIT_SECONDS),
                phrase_share(arena, profile->probe.cpu_s, profile_wall(profile)));
+}
+
+static bool has_own_frame(const struct tally *tally)
+{
+    for (size_t i = 0; i < tally->profile->frames.count; i++)
+        if (tally->owners[i] == OWNER_USER)
+            return true;
+    return false;
 }
 
 void view_profile(struct report *report, const struct tally *tally, size_t rows)
@@ -147,9 +158,12 @@ void view_profile(struct report *report, const struct tally *tally, size_t rows)
     view_paths(report, tally);
     if (tally->functions.count && (tally->ours > 0 || profile->ours.count)) {
         report_begin(report, BLOCK_GAP);
-        report_say(report, TONE_PLAIN, "Your own code has %s; libraries and the system have %s.",
+        report_say(report, TONE_PLAIN,
+                   "%s is in your own code itself, and %s in libraries and the system.",
                    phrase_share(report->arena, tally->ours, tally->total),
                    phrase_share(report->arena, fmax(0, tally->total - tally->ours), tally->total));
     }
+    if (profile->ours.count && tally->functions.count && !has_own_frame(tally))
+        report_say(report, TONE_CAUTION, "No function, module or file here matches --ours.");
     view_gaps(report, profile);
 }

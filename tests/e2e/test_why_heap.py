@@ -1,9 +1,11 @@
 """why --heap."""
+import signal
 import sys
 
 import pytest
 
-from profiles import add_plugins, gaps, inclusive, target, under
+from conftest import wait_until
+from profiles import add_plugins, gaps, inclusive, sampled, target, under
 
 FAMILY = {
     "by_malloc": 1001,
@@ -118,3 +120,39 @@ def test_the_users_own_preload_is_kept(here):
     done = here.run("why", "--heap", "--", "sh", "-c", 'echo "$LD_PRELOAD"',
                     env={"LD_PRELOAD": "libm.so.6", "ASAN_OPTIONS": "verify_asan_link_order=0"})
     assert done.out.splitlines()[0].endswith("perfcase-heap.so:libm.so.6")
+
+
+def test_a_target_that_suspends_its_own_child_does_not_hang(here):
+    profile = heap_of(here, "suspends", "exact", "--duration", "60s")
+    assert profile["exit_code"] == 0
+    assert (inclusive(profile, "by_calloc") == 400 * 1002) != ("missed" in gaps(profile))
+
+
+def test_a_child_that_has_ended_holds_no_memory(here):
+    assert heap_of(here, "zombies")["heap"]["peak"] == 20e6
+
+
+def test_a_program_that_escapes_the_sampler_is_told_of(here):
+    sampled(here, "--", "true")
+    program = target("allocations.c", "-fno-builtin")
+    assert (
+        "1 program"
+        in gaps(here.ask("why", "--heap", "--run", f"env -i {program} peak; true"))["programs"]["text"]
+    )
+    assert "programs" not in gaps(
+        here.ask("why", "--heap", "--run", f"env {program} threads_and_forks; true")
+    )
+
+
+def test_a_target_goes_on_when_perfcase_stops_reading_and_the_report_says_so(here):
+    program = target("allocations.c", "-fno-builtin")
+    profiler = here.start("why", "--json", "--heap", "--run",
+                          f"touch up; until [ -e go ]; do :; done; {program} peak; touch done")
+    wait_until((here.path / "up").exists)
+    profiler.send_signal(signal.SIGSTOP)
+    try:
+        here.write("go", "")
+        wait_until((here.path / "done").exists, seconds=100)
+    finally:
+        profiler.send_signal(signal.SIGCONT)
+    assert "abandoned" in gaps(here.finish(profiler, expect=0).json)

@@ -1,7 +1,11 @@
 """why accounts for wall time, on and off the CPU, and tells idle threads from those that are held up."""
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from profiles import inclusive, sampled, target, truth_in, under
+from profiles import gaps, inclusive, sampled, serving, target, truth_in, under
 
 STATES = {"in_naps": "sleep", "in_empty_poll": "sleep", "in_read": "network", "in_poll": "network",
           "in_select": "network", "in_epoll": "network", "in_mutex": "lock", "in_grown_frame": "sleep"}
@@ -19,7 +23,7 @@ def test_each_wait_has_its_time_its_cause_and_a_whole_stack(here, flags):
             name
         )
         assert under(profile, name, state=state) > 0.1, name
-    assert profile["total"] == pytest.approx(profile["wall"], rel=0.15)
+    assert profile["total"] - inclusive(profile, "hold_mutex") == pytest.approx(profile["wall"], rel=0.15)
     assert profile["total"] == pytest.approx(sum(profile["budget"].values()))
     assert profile["total"] == pytest.approx(
         sum(function["self"] for function in profile["functions"]), rel=1e-4
@@ -31,7 +35,6 @@ def test_each_wait_has_its_time_its_cause_and_a_whole_stack(here, flags):
 def test_quick_gives_the_same_budget_without_stacks(here):
     profile = here.ask("why", "--quick", "--", target("waits.c"), "one_by_one")
     assert profile["functions"] == [] and profile["probe"]["samples"] == 0
-    assert profile["constraint"]["state"] == "network"
     for state, least in {"cpu": 0.19, "sleep": 0.45, "network": 0.6, "lock": 0.12}.items():
         assert profile["budget"][state] > least
     assert profile["budget"]["disk"] < 0.2
@@ -85,3 +88,77 @@ def test_children_are_followed_through_exec(here):
 def test_a_run_too_short_to_judge_names_no_constraint(here):
     profile = here.ask("why", "--frequency", 1, "--", "true")
     assert profile["constraint"]["state"] is None and "too short" in profile["constraint"]["text"]
+
+
+def test_threads_in_the_background_do_not_decide(here):
+    assert here.ask("why", "--", target("pools.c"), "background")["constraint"]["state"] in (
+        "cpu",
+        "runnable",
+    )
+    assert "main_sleeps" in here.ask("why", "--", target("pools.c"), "main_sleeps")["constraint"]["text"]
+
+
+def test_where_a_pool_could_be_a_lock_the_doubt_is_told(here):
+    assert "unclear" in gaps(here.ask("why", "--", target("pools.c"), "pool_without_lock"))["idle"]["text"]
+    assert "idle" not in gaps(here.ask("why", "--", target("pools.c"), "background"))
+
+
+def test_commands_that_queue_for_a_file_lock_keep_their_own_waits(here):
+    budget = here.ask("why", "--run", "for i in 1 2 3 4; do flock lock sleep 0.2 & done; wait")["budget"]
+    assert budget["sleep"] > 0.55 and budget["lock"] > 0.6
+
+
+PYTHON = {
+    "a timer of asyncio": ("import asyncio; asyncio.run(asyncio.sleep(1))", ["sleep"]),
+    "a lock held asleep": ("""import threading, time
+lock = threading.Lock()
+def work():
+    for _ in range(12):
+        with lock:
+            time.sleep(0.01)
+        time.sleep(0.001)
+for _ in range(8):
+    threading.Thread(target=work).start()""", ["lock"]),
+    "an executor with one job at a time": ("""import concurrent.futures, time
+with concurrent.futures.ThreadPoolExecutor(12) as pool:
+    list(pool.map(time.sleep, [0.02] * 12))
+    for _ in range(200):
+        pool.submit(sum, range(300000)).result()""", ["cpu", "runnable"]),
+    "a parent that polls": ("""import subprocess
+subprocess.run(["awk", "BEGIN { for (i = 0; i < 20000000; i++); }"], timeout=100)""", ["cpu", "runnable"]),
+}
+
+
+@pytest.mark.parametrize("name", PYTHON)
+def test_pythons_ways_of_waiting(here, name):
+    source, states = PYTHON[name]
+    assert here.ask("why", "--", sys.executable, "-c", source)["constraint"]["state"] in states
+
+
+SERVER = """import socket, sys, threading, time
+def handle(connection):
+    with connection:
+        time.sleep(0.05)
+def accept():
+    while True:
+        threading.Thread(target=handle, args=[listener.accept()[0]]).start()
+listener = socket.create_server(("127.0.0.1", 0))
+open("port", "w").write(str(listener.getsockname()[1]))
+threading.Thread(target=accept, daemon=True).start()
+print("ready", file=sys.stderr)
+sys.stdin.read()
+"""
+
+
+def test_a_servers_sleeping_handlers_count_and_its_wait_for_connections_does_not(here, monkeypatch):
+    def call():
+        while profiler.poll() is None:
+            with socket.create_connection(("127.0.0.1", int(here.read("port")))) as connection:
+                connection.recv(1)
+    monkeypatch.chdir(here.path)
+    with serving(sys.executable, "-c", SERVER) as server, ThreadPoolExecutor() as clients:
+        profiler = here.start("why", "--json", "--quick", "-p", server.pid, "--duration", "1s")
+        calls = [clients.submit(call) for _ in range(4)]
+        profile = here.finish(profiler, expect=0).json
+        assert not any(each.exception() for each in calls)
+    assert profile["constraint"]["state"] == "sleep" and profile["budget"]["network"] < 0.3

@@ -98,6 +98,34 @@ static void threads_and_forks(void)
     free(passed);
 }
 
+/* The child may be stopped in the middle of a sample. */
+static void suspends(void)
+{
+    pid_t child = fork();
+    while (child == 0)
+        by_malloc();
+    for (int i = 0; i < 4; i++) {
+        usleep(20000);
+        need(kill(child, SIGSTOP) == 0 && waitpid(child, NULL, WUNTRACED) == child);
+        for (int k = 0; k < 100; k++)
+            by_calloc();
+        kill(child, SIGCONT);
+    }
+    kill(child, SIGKILL);
+}
+
+static void zombies(void)
+{
+    for (int i = 0; i < 4; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            never_freed();
+            _exit(0);
+        }
+        waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    }
+}
+
 static void coroutine(void)
 {
     static ucontext_t here, there;
@@ -135,4 +163,4 @@ NAMED static void cache(void)
 }
 
 MAIN(SCENARIO(family), SCENARIO(peak), SCENARIO(dies), SCENARIO(threads_and_forks),
-     SCENARIO(coroutine), SCENARIO(marks), SCENARIO(cache))
+     SCENARIO(coroutine), SCENARIO(marks), SCENARIO(cache), SCENARIO(suspends), SCENARIO(zombies))

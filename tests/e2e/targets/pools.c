@@ -75,8 +75,30 @@ NAMED static void *take_turns(void *unused)
     return unused;
 }
 
+NAMED static void *tick(void *unused)
+{
+    while (usleep(10000) == 0)
+        BURN(0.0005);
+    return unused;
+}
+
+static void background(void)
+{
+    for (int i = 0; i < 4; i++)
+        spawn(tick);
+    BURN(0.7);
+}
+
+NAMED static void main_sleeps(void)
+{
+    spawn(tick);
+    usleep(700000);
+    STAY();
+}
+
 static void semaphore(void)
 {
+    spawn(tick);
     sem_init(&turn, 0, 1);
     run_together(take_turns, 6);
 }
@@ -117,4 +139,4 @@ NAMED static void timed_pause(void)
 }
 
 MAIN(SCENARIO(pool_with_lock), SCENARIO(pool_without_lock), SCENARIO(semaphore),
-     SCENARIO(long_hold), SCENARIO(timed_pause))
+     SCENARIO(long_hold), SCENARIO(timed_pause), SCENARIO(background), SCENARIO(main_sleeps))
