@@ -19,7 +19,7 @@ def measure(title: str, command: list[str], profilers: dict[str, list[str]], rou
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=150)
+    parser.add_argument("--rounds", type=int, default=120)
     rounds = parser.parse_args().rounds
     laps = [PYTHON, "laps.py", "0.15"]
     with tempfile.TemporaryDirectory() as name:
