@@ -3,6 +3,7 @@ project(perfcase VERSION 0.1.0 LANGUAGES C)
 
 option(PERFCASE_TESTS "Build the unit tests (needs cmocka)" OFF)
 option(PERFCASE_WERROR "Treat warnings as errors" OFF)
+option(PERFCASE_FUZZ "Build the fuzz target (needs clang, and PERFCASE_SANITIZE)" OFF)
 option(PERFCASE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -63,6 +64,10 @@ if(PERFCASE_SANITIZE)
   target_link_options(perfcase_options INTERFACE ${SANITIZERS})
 endif()
 
+if(PERFCASE_FUZZ)
+  target_compile_options(perfcase_options INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
 # One library for each folder of src/, linked against the lower ones that it uses.
 function(add_folder name)
   file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c)
@@ -77,8 +82,10 @@ add_folder(stack perfcase_base PkgConfig::DWARF PkgConfig::ZLIB ${IBERTY})
 add_folder(run perfcase_model)
 add_folder(profile perfcase_model perfcase_stack pthread)
 add_folder(report perfcase_model)
+add_folder(input perfcase_model PkgConfig::ZLIB)
 add_folder(format perfcase_report PkgConfig::ZLIB)
-add_folder(experiment perfcase_format perfcase_run perfcase_profile PkgConfig::YAML)
+add_folder(reader perfcase_format perfcase_input)
+add_folder(experiment perfcase_reader perfcase_run perfcase_profile PkgConfig::YAML)
 add_folder(case perfcase_experiment)
 
 file(GLOB sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -88,9 +95,13 @@ set_target_properties(perfcase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${COMMAND_FOL
 add_dependencies(perfcase perfcase-runner perfcase-spin perfcase-heap)
 
 add_subdirectory(examples/lab)
+add_subdirectory(micro)
 
 add_executable(unwind-benchmark EXCLUDE_FROM_ALL benchmarks/unwind.c)
 target_link_libraries(unwind-benchmark PRIVATE perfcase_stack perfcase_stats)
+
+add_executable(fuzz-reader EXCLUDE_FROM_ALL tests/fuzz/reader.c)
+target_link_libraries(fuzz-reader PRIVATE perfcase_reader -fsanitize=fuzzer)
 
 install(TARGETS perfcase DESTINATION ${COMMAND_FOLDER})
 install(TARGETS perfcase-runner perfcase-spin perfcase-heap DESTINATION ${HELPER_FOLDER})

@@ -1,12 +1,14 @@
-# A thin front for CMake. Only demo, test, lint and benchmarks install anything, by scripts/setup.
+# A thin front for CMake. All but all, install and clean get their packages by scripts/setup.
 BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
+FUZZ_SECONDS ?= 120
+FUZZ_FORMATS ?=
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all install demo test lint benchmarks clean
+.PHONY: all install demo test lint fuzz benchmarks clean
 
 all:
 	@scripts/setup --check build
@@ -31,6 +33,12 @@ lint:
 	@scripts/setup lint
 	cmake -S . -B $(BUILD) --log-level=WARNING -DPERFCASE_TESTS=ON $(CMAKE_FLAGS)
 	scripts/lint $(BUILD)
+
+fuzz:
+	@scripts/setup fuzz
+	CC=clang cmake -S . -B $(BUILD)-fuzz --log-level=WARNING -DPERFCASE_SANITIZE=ON -DPERFCASE_FUZZ=ON
+	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz-reader
+	tests/fuzz/run $(BUILD)-fuzz $(JOBS) $(FUZZ_SECONDS) $(FUZZ_FORMATS)
 
 benchmarks:
 	@scripts/setup benchmarks

@@ -1,43 +1,70 @@
-"""How much each profiler slows its target. A perfcase bench interleaves the variants."""
-import argparse
+"""How much each profiler slows its target.
+
+A noisy machine changes speed by more than is to be measured. So two copies of the target, one of them
+profiled, take turns on one CPU every few milliseconds. Each pair of processes gives one ratio."""
+import math
 import os
+import random
+import statistics
+import subprocess
 import tempfile
-from pathlib import Path
+from contextlib import ExitStack
 
-from common import perfcase_bench, print_table
-from targets import PERF, PYTHON, line, prepare, why
+from scipy import stats
+
+from common import print_table
+from targets import PERF, PYTHON, why
+
+PAIRS = 16
+TARGET = """import json, os, sys, time
+os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+with open(sys.argv[1] + ".go") as go, open(sys.argv[1] + ".done", "w") as done:
+    while go.readline():
+        start = time.monotonic()
+        for _ in range(60):
+            json.loads(json.dumps([{"key": str(i)} for i in range(200)]))
+        print(time.monotonic() - start, file=done, flush=True)
+"""
 
 
-def measure(title: str, command: list[str], profilers: dict[str, list[str]], rounds: int) -> None:
-    results = perfcase_bench("--runs", str(rounds), "--read-file", "lap", line(command),
-                             *(line(profiler, command) for profiler in profilers.values()))
-    judged = [each for each in results["comparisons"] if each["metric"] == "value"]
-    print_table([title, "The program takes"], [
-        [name, "{:.3f}x [{:.3f}, {:.3f}]".format(*(1 + each[key] for key in ("change", "low", "high")))]
-        for name, each in zip(profilers, judged)])
+def ratio_of_one_pair(profiler: list[str], laps: int, variables: dict[str, str]) -> float:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        ends = []
+        for name, prefix in (("plain", []), ("profiled", profiler)):
+            path = f"{folder}/{name}"
+            os.mkfifo(path + ".go")
+            os.mkfifo(path + ".done")
+            stack.enter_context(subprocess.Popen(
+                [*prefix, PYTHON, "-c", TARGET, path], cwd=folder, env={**os.environ, **variables},
+                stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+            ends.append((stack.enter_context(open(path + ".go", "w", buffering=1)),
+                         stack.enter_context(open(path + ".done"))))
+        ratios = []
+        for _ in range(laps):
+            seconds = [0.0, 0.0]
+            for side in random.sample([0, 1], 2):
+                print(file=ends[side][0])
+                seconds[side] = float(ends[side][1].readline())
+            ratios.append(seconds[1] / seconds[0])
+    return statistics.median(ratios[laps // 5:])
+
+
+def measure(title: str, profilers: dict[str, tuple[list[str], int]], **variables: str) -> None:
+    rows = []
+    for name, (profiler, laps) in profilers.items():
+        logs = [math.log(ratio_of_one_pair(profiler, laps, {"PYTHONHASHSEED": "0", **variables}))
+                for _ in range(PAIRS)]
+        ends = stats.t.interval(0.95, PAIRS - 1, statistics.mean(logs), stats.sem(logs))
+        rows.append([name, "{:.3f}x [{:.3f}, {:.3f}]".format(*map(math.exp, (statistics.mean(logs), *ends)))])
+    print_table([title, "The program takes"], rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=120)
-    rounds = parser.parse_args().rounds
-    laps = [PYTHON, "laps.py", "0.15"]
-    with tempfile.TemporaryDirectory() as name:
-        prepare(Path(name))
-        os.chdir(name)
-        measure(
-            "Time, at 999 Hz",
-            laps,
-            {
-                "perf, with 64 KiB of stack": [*PERF, "dwarf,65528"],
-                "perfcase why": why(),
-                "perfcase why --quick": why("--quick"),
-            },
-            rounds,
-        )
-        os.environ["PYTHONMALLOC"] = "malloc"
-        measure("Heap", laps, {"heaptrack": ["heaptrack", "-o", "heap"], "perfcase why --heap": why("--heap"),
-                               "perfcase why --heap=exact": why("--heap=exact")}, rounds // 2)
+    measure("Time, at 999 Hz", {"perf, with 64 KiB of stack": ([*PERF, "dwarf,65528"], 40),
+                                "perfcase why": (why(), 60)})
+    measure("Heap", {"heaptrack": (["heaptrack", "-o", "heap"], 5),
+                     "perfcase why --heap": (why("--heap"), 60),
+                     "perfcase why --heap=exact": (why("--heap=exact"), 5)}, PYTHONMALLOC="malloc")
 
 
 if __name__ == "__main__":

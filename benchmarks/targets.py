@@ -9,15 +9,10 @@ from common import PERFCASE
 PYTHON = "/usr/bin/python3"
 PERF = "perf record -q --no-buildid-cache -e cpu-clock -F 999 -o perf.data --call-graph".split()
 
-# It writes down its fastest lap: what a profiler does before and after is no part of that, nor is most noise.
 LAPS = """import json, sys, time
-marks = [time.monotonic()]
-while marks[-1] - marks[0] < float(sys.argv[1]):
-    for _ in range(100):
-        json.loads(json.dumps([{"key": str(i)} for i in range(200)]))
-    marks.append(time.monotonic())
-with open("lap", "w") as lap:
-    print(min(end - start for start, end in zip(marks, marks[1:])), file=lap)
+end = time.monotonic() + float(sys.argv[1])
+while time.monotonic() < end:
+    json.loads(json.dumps([{"key": str(i)} for i in range(200)]))
 """
 SQL = """create table t(a, b);
 with recursive c(x) as (select 1 union all select x + 1 from c where x < 900000)

@@ -54,15 +54,38 @@ void table_remove(struct table *table, uint64_t key)
     table->count--;
 }
 
+/* Eight bytes at a time, since every frame of a large profile comes through here. */
+static uint64_t hash_bytes(const char *bytes, size_t length)
+{
+    uint64_t hash = length, word = 0;
+    for (size_t at = 0; at < length; at += sizeof(word)) {
+        if (length >= sizeof(word))
+            memcpy(&word, bytes + (at + sizeof(word) <= length ? at : length - sizeof(word)),
+                   sizeof(word));
+        for (size_t i = 0; length < sizeof(word) && i < length; i++)
+            word = word << 8 | (unsigned char)bytes[i];
+        hash = (hash ^ word) * 0x9fb21c651e98df25U;
+        hash ^= hash >> 29;
+    }
+    return hash;
+}
+
+/* A value holds the string's length and its place. */
+uint32_t lexicon_add_bytes(struct arena *arena, struct lexicon *lexicon, const char *bytes,
+                           size_t length)
+{
+    uint64_t key = hash_bytes(bytes, length);
+    for (uint64_t found; (found = table_get(&lexicon->places, key)); key++)
+        if (found >> 32 == length &&
+            memcmp(lexicon->strings.items[(uint32_t)found - 1], bytes, length) == 0)
+            return (uint32_t)found - 1;
+    strings_add(arena, &lexicon->strings, text_copy(arena, bytes, length));
+    table_put(arena, &lexicon->places, key,
+              table_pair((uint32_t)length, (uint32_t)lexicon->strings.count));
+    return (uint32_t)lexicon->strings.count - 1;
+}
+
 uint32_t lexicon_add(struct arena *arena, struct lexicon *lexicon, const char *string)
 {
-    uint64_t key = 0xcbf29ce484222325U; /* FNV-1a */
-    for (const char *cursor = string; *cursor; cursor++)
-        key = (key ^ (unsigned char)*cursor) * 0x100000001b3U;
-    for (uint64_t found; (found = table_get(&lexicon->places, key)); key++)
-        if (strcmp(lexicon->strings.items[found - 1], string) == 0)
-            return (uint32_t)found - 1;
-    strings_add(arena, &lexicon->strings, text_copy(arena, string, strlen(string)));
-    table_put(arena, &lexicon->places, key, lexicon->strings.count);
-    return (uint32_t)lexicon->strings.count - 1;
+    return lexicon_add_bytes(arena, lexicon, string, strlen(string));
 }

@@ -144,7 +144,7 @@ static void get_opening(struct opening *opening, struct json_reader *reader)
     json_array_foreach (workloads, i, item)
         get_workload(opening, reader, item);
     results_get_json(&opening->results, reader, reader->root);
-    if (!opening->workloads.count || opening->results.sampling.count != opening->workloads.count)
+    if (!opening->workloads.count || opening->results.sampling.count < opening->workloads.count)
         json_reject(reader, "workloads");
 }
 

@@ -1,4 +1,5 @@
 #include "case/baseline.h"
+#include "experiment/reported.h"
 
 /* An expectation about the same quantity that the condition contradicts, or with overlap, one that
  * it does not. */
@@ -38,13 +39,14 @@ static void warn_if_already_true(const struct plans *plans, const struct baselin
                                  const struct step *step)
 {
     list_each (plan, plans) {
-        const struct benchmark *baseline =
-            results_find(chosen->results, plan->name, chosen->variant);
-        list_each (condition, &plan->criteria.conditions)
-            if (baseline && condition->role == ROLE_EXPECT &&
-                assessment_standing(condition, baseline, baseline, 1).ruling.decision !=
-                    DECISION_HOLDS)
-                return;
+        struct results own = reported_select(chosen->results, plan, chosen->variant, step->arena);
+        list_each (baseline, &own.benchmarks)
+            list_each (condition, &plan->criteria.conditions)
+                if (condition->role == ROLE_EXPECT &&
+                    (!condition->name || text_equal(condition->name, baseline->name)) &&
+                    assessment_standing(condition, baseline, baseline, 1).ruling.decision !=
+                        DECISION_HOLDS)
+                    return;
     }
     observer_warn(step->observer,
                   "The baseline already does what you expect, so a change that does "
@@ -65,6 +67,11 @@ bool step_predict(struct entry *out, const struct step *step, struct prediction 
     struct baseline baseline;
     if (!baseline_choose(&baseline, step, err))
         return false;
+    list_each (plan, &plans) {
+        struct results own = reported_select(baseline.results, plan, baseline.variant, step->arena);
+        if (!reported_check(&plan->criteria, &own, step->arena, err))
+            return false;
+    }
     warn_if_already_true(&plans, &baseline, step);
     prediction.baseline = baseline.number;
     if (baseline.number > 1 && !ledger->entries.items[baseline.number - 1].verification.number)

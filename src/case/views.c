@@ -15,21 +15,23 @@ static void view_sampling_notes(const struct results_view *view,
 }
 
 static void view_measurements(struct report *report, const struct results *results,
-                              const struct split *splits)
+                              const struct opening *opening)
 {
     struct results_view view = {.report = report, .results = results, .gated = true};
-    list_each (workload, &results->sampling) {
+    for (size_t at = 0, count, place = 0; at < results->sampling.count; at += count, place++) {
+        const struct sampling_record *workload = &results->sampling.items[at];
+        count = results_count_siblings(results, workload);
         if (!workload->rounds)
             continue;
-        if (results->sampling.count > 1) {
+        if (results->sampling.count > count) {
             report_begin(report, BLOCK_GAP);
             report_say(report, TONE_PLAIN, "Workload ");
-            report_add(report, TONE_CODE, "%s", workload->name);
+            report_add(report, TONE_CODE, "%s",
+                       workload->workload ? workload->workload : workload->name);
         }
-        view_verdicts(&view, workload);
-        view_side_effects(&view, workload);
-        view_conditions(&view, workload);
-        const struct split *split = splits ? &splits[workload - results->sampling.items] : NULL;
+        view_findings(&view, workload);
+        const struct split *split =
+            opening && place < opening->splits.count ? &opening->splits.items[place] : NULL;
         if (split)
             report_say(report, TONE_PLAIN, "%s", phrase_split(report->arena, split));
         if (split && split->constraint)
@@ -48,7 +50,7 @@ void view_opening(struct report *report, const struct opening *opening)
         [DECISION_FAILS] = "The goal is missed, so the problem reproduces.",
     };
     const struct results *results = &opening->results;
-    view_measurements(report, results, opening->splits.count ? opening->splits.items : NULL);
+    view_measurements(report, results, opening);
     if (results_interrupted(results))
         report_say(report, TONE_CAUTION, "Interrupted: the case was not opened.");
     else if (results_have_role(results, ROLE_GOAL))

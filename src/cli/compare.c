@@ -1,65 +1,157 @@
-#include "cli/profile_command.h"
+#include "cli/file_command.h"
 #include "format/profile_json.h"
+#include "format/results_json.h"
+#include "report/file_view.h"
 #include "report/profile_view.h"
 
-static bool read_profiles(struct profile profiles[SIDES], const struct arguments *arguments,
-                          struct session *session)
+#define TESTS "mann-whitney|welch"
+
+static bool check_profiles(struct profile *before, struct profile *after,
+                           const struct arguments *arguments, struct session *session)
 {
     const char **paths = arguments->positional.items;
     struct error *err = &session->err;
-    for (enum side side = 0; side < SIDES; side++) {
-        if (!profile_read_json(&profiles[side], paths[side], session->arena, err))
-            return *err->remedy ? false
-                                : error_remedy(err, "Give two profiles that why saved as JSON.");
-        if (!profile_command_narrow(&profiles[side], arguments, session))
-            return error_wrap(err, "%s", paths[side]);
+    if (arguments->positional.count > SIDES || arguments_value(arguments, "gate")) {
+        error_set(err, "profiles are compared two at a time, and give no verdict to gate on");
+        return error_remedy(err, "Give two; for a gate, use bench or verify.");
     }
-    if (profiles[BEFORE].unit != profiles[AFTER].unit) {
-        bool heap_first = profiles[BEFORE].unit == UNIT_BYTES;
-        error_set(err, "%s is a profile of the heap, and %s one of time", paths[!heap_first],
-                  paths[heap_first]);
-        return error_remedy(err, "Take both with --heap, or both without.");
+    if (before->unit != after->unit) {
+        error_set(err, "%s is a profile in %s, and %s one in %s", paths[0],
+                  profile_unit_name(before->unit), paths[1], profile_unit_name(after->unit));
+        return error_remedy(err, before->format || after->format
+                                     ? "Give two of one kind. --metric picks among those in a file."
+                                     : "Take both with --heap, or both without.");
     }
-    if (profiles[BEFORE].unit == UNIT_SECONDS &&
-        profile_has_stacks(&profiles[BEFORE]) != profile_has_stacks(&profiles[AFTER])) {
+    if (before->unit == UNIT_SECONDS && profile_has_stacks(before) != profile_has_stacks(after)) {
         error_set(err, "%s has no stacks, so every function would seem to have changed",
-                  paths[profile_has_stacks(&profiles[BEFORE])]);
+                  paths[profile_has_stacks(before)]);
         return error_remedy(err, "Take both with --quick, or both without.");
     }
+    if (before->sight != after->sight || !text_equal(before->event, after->event))
+        observer_warn(
+            &session->observer,
+            "The two profiles do not count the same thing, so a change may be only that.");
     /* One idea of the user's own code for both. */
-    if (profiles[AFTER].ours.count)
-        profiles[BEFORE].ours = profiles[AFTER].ours;
-    profiles[AFTER].ours = profiles[BEFORE].ours;
-    return true;
+    after->ours = before->ours = after->ours.count ? after->ours : before->ours;
+    return session_check_saves(session, "a difference of profiles", SHAPE_DIFFERENCE);
 }
 
-static int run(struct session *session, const struct arguments *arguments)
+static int compare_profiles(struct session *session, const struct arguments *arguments,
+                            struct dataset *datasets)
 {
-    struct profile profiles[SIDES];
     size_t rows;
     if (!profile_command_rows(&rows, arguments, session) ||
-        !read_profiles(profiles, arguments, session))
+        !check_profiles(&datasets[BEFORE].profile, &datasets[AFTER].profile, arguments, session))
         return session_fail(session);
     struct difference difference =
-        difference_make(&profiles[BEFORE], &profiles[AFTER], session->arena);
+        difference_make(&datasets[BEFORE].profile, &datasets[AFTER].profile, session->arena);
     struct report report = {.arena = session->arena};
     view_difference(&report, &difference, rows);
-    struct outcome outcome = {.report = &report,
-                              .write_json = difference_write_json,
-                              .subject = &difference,
+    struct outcome outcome = {&report, difference_write_json, &difference,
                               .difference = &difference};
     return session_finish(session, &outcome, DECISION_HOLDS);
 }
 
+static void write_lineup(struct json_writer *writer, const void *subject)
+{
+    const struct lineup *lineup = subject;
+    document_begin(writer, "results");
+    results_put_json(writer, &lineup->results);
+    json_begin_array(writer, "geomeans");
+    list_each (geomean, &lineup->geomeans) {
+        json_begin_object(writer, NULL);
+        json_put_string(writer, "candidate", geomean->candidate);
+        json_put_string(writer, "metric", geomean->metric);
+        json_put_number(writer, "change", geomean->change);
+        json_put_count(writer, "n", geomean->count);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    json_begin_array(writer, "unmatched");
+    list_each (benchmark, &lineup->unmatched) {
+        json_begin_object(writer, NULL);
+        json_put_string(writer, "name", (*benchmark)->name);
+        json_put_string(writer, "variant", (*benchmark)->variant);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    json_end_object(writer);
+}
+
+static int compare_results(struct session *session, const struct arguments *arguments,
+                           struct dataset *datasets)
+{
+    size_t count = arguments->positional.count, test;
+    struct contender *contenders = arena_alloc(session->arena, count, sizeof(*contenders));
+    struct lineup_rule rule = {workload_value(&arguments->flags, KEY_METRIC),
+                               workload_quantity(&arguments->flags, KEY_MARGIN, 0.02),
+                               METHOD_RANKS};
+    for (size_t i = 0; i < count; i++)
+        contenders[i] = (struct contender){file_command_label(arguments, i, session->arena),
+                                           &datasets[i].results};
+    /* With latencies, any other name has picked a histogram. */
+    const struct benchmark *first = datasets->results.benchmarks.items;
+    if (datasets->latency.count > 0 && !benchmark_find(first, rule.metric))
+        rule.metric = NULL;
+    if (!arguments_choice(&test, arguments, "test", TESTS, session->arena, &session->err))
+        return session_fail(session);
+    rule.method = test ? METHOD_WELCH : METHOD_RANKS;
+    struct lineup lineup;
+    if (!session_check_saves(session, "a comparison of results", SHAPE_RESULTS) ||
+        !lineup_make(&lineup, contenders, count, &rule, session->arena, &session->err))
+        return session_fail(session);
+    list_each (warning, &lineup.results.warnings)
+        observer_warn(&session->observer, "%s", *warning);
+    lineup.results.warnings = session->observer.warnings;
+    struct report report = {.arena = session->arena};
+    view_lineup(&report, &lineup);
+    struct outcome outcome = {&report, write_lineup, &lineup, .results = &lineup.results};
+    return session_finish(session, &outcome,
+                          arguments_value(arguments, "gate") ? lineup_gate(&lineup)
+                                                             : DECISION_HOLDS);
+}
+
+static int run(struct session *session, const struct arguments *arguments)
+{
+    struct dataset *datasets = file_command_load(arguments, true, session);
+    if (!datasets)
+        return session_fail(session);
+    for (size_t i = 0; i < arguments->positional.count; i++) {
+        dataset_as_results(&datasets[i], session->arena);
+        if (datasets[i].shape && datasets[i].shape == datasets->shape)
+            continue;
+        error_set(&session->err, "%s holds no %s", arguments->positional.items[i],
+                  !i                                 ? "measurements"
+                  : datasets->shape == SHAPE_PROFILE ? "profile, as the first file does"
+                                                     : "results, as the first file does");
+        error_remedy(&session->err, "perfcase show tells what is in a file.");
+        return session_fail(session);
+    }
+    return (datasets->shape == SHAPE_PROFILE ? compare_profiles
+                                             : compare_results)(session, arguments, datasets);
+}
+
 const struct command compare_command = {
     .name = "compare",
-    .usage = "OLD NEW",
-    .summary = "What changed between two profiles?",
-    .example = "perfcase compare before.json after.json --save change.svg",
+    .usage = "OLD NEW [NEW...]",
+    .summary = "What changed between two files or folders: results, latencies or profiles?",
+    .example = "perfcase compare old.txt new.txt",
     .fewest_positional = 2,
-    .most_positional = 2,
-    .options = (const struct option[]){PHASE_OPTION, TOP_OPTION, {0}},
+    .most_positional = SIZE_MAX,
+    .options =
+        (const struct option[]){
+            {"gate", .help = "exit 1 if a benchmark is worse, and 3 if that stays open"},
+            {"test", 0, "TEST", .help = TESTS},
+            PHASE_OPTION,
+            TOP_OPTION,
+            {0}},
     .key_groups = KEYS_PROFILES,
-    .shapes = SHAPE_DIFFERENCE,
+    .keys =
+        (const struct key_help[]){
+            FILE_KEYS,
+            {KEY_METRIC, "what is judged (each benchmark's first); or which histogram or event"},
+            {KEY_MARGIN, "how small a change is no change (2%)"},
+            {0}},
+    .shapes = SHAPE_RESULTS | SHAPE_DIFFERENCE,
     .run = run,
 };

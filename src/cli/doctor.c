@@ -56,7 +56,7 @@ static void view_noise(struct report *report, const struct examination *examinat
     }
 }
 
-static void view_findings(struct report *report, const struct examination *examination)
+static void view_checks(struct report *report, const struct examination *examination)
 {
     static const enum tone tones[HEALTH_KINDS] = {[HEALTH_GOOD] = TONE_GOOD,
                                                   [HEALTH_NOTE] = TONE_PLAIN,
@@ -123,7 +123,7 @@ static int run(struct session *session, const struct arguments *arguments)
         return session_fail(session);
     struct report report = {.arena = session->arena};
     view_noise(&report, &examination);
-    view_findings(&report, &examination);
+    view_checks(&report, &examination);
     struct outcome outcome = {.report = &report, .write_json = write_json, .subject = &examination};
     return session_finish(session, &outcome, DECISION_HOLDS);
 }

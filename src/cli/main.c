@@ -3,17 +3,20 @@
  *   cli/         one file for each command; the only floor that prints or exits
  *   case/        the ledger, and the steps of an investigation
  *   experiment/  workloads, variants and their trees, and the interleaver
- *   format/      what is read, and the writers behind --save
+ *   reader/      the files of other tools
+ *   format/      our own JSON, and the writers behind --save
  *   run/         the launcher, counters, and the machine      report/  reports and their renderers
  *   profile/     the sampler, the poller, and the heap's reader
+ *   input/       bytes to lines, cells and numbers
  *   model/       units, conditions, results, profiles, the judge   stack/   unwinding and symbols
  *   base/        memory, text, files, git, JSON               stats/   pure functions on numbers
  */
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-    &bench_command,   &why_command,    &compare_command, &doctor_command, &open_command,
-    &predict_command, &verify_command, &status_command,  &close_command,  &report_command,
+    &bench_command,  &why_command,   &show_command,    &compare_command,
+    &doctor_command, &open_command,  &predict_command, &verify_command,
+    &status_command, &close_command, &report_command,
 };
 
 static void print_overview(FILE *stream)
@@ -68,17 +71,8 @@ static bool read_saves(const struct command *command, const struct arguments *ar
         if (!destination_parse(&destination, *text, session->arena, &session->err) ||
             !session_save_to(session, destination))
             return error_wrap(&session->err, "--save");
-        unsigned needed = destination.format->shapes;
-        if (needed && !(needed & command->shapes)) {
-            struct strings extensions = format_extensions(command->shapes, session->arena);
-            error_set(&session->err, "--save: %s has no %s to write as %s", command->name,
-                      needed & SHAPE_RESULTS ? "timings" : "single profile",
-                      destination.format->name);
-            return error_remedy(&session->err, "Use %s.",
-                                strings_join(session->arena, &extensions, " or "));
-        }
     }
-    return true;
+    return session_check_saves(session, command->name, command->shapes);
 }
 
 static int run_command(const struct command *command, char **words, struct session *session)

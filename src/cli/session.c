@@ -112,6 +112,24 @@ bool session_save_to(struct session *session, struct destination destination)
            file_check_writable(destination.path, session->arena, &session->err);
 }
 
+bool session_check_saves(struct session *session, const char *subject, unsigned shapes)
+{
+    list_each (destination, &session->destinations) {
+        unsigned needed = destination->format->shapes;
+        if (!needed || needed & shapes)
+            continue;
+        struct strings extensions = format_extensions(shapes, session->arena);
+        error_set(&session->err, "--save: %s has no %s to write as %s", subject,
+                  needed & SHAPE_RESULTS     ? "timings"
+                  : needed & SHAPE_HISTOGRAM ? "times of single requests"
+                                             : "single profile",
+                  destination->format->name);
+        return error_remedy(&session->err, "Use %s.",
+                            strings_join(session->arena, &extensions, " or "));
+    }
+    return true;
+}
+
 static void show_error(struct session *session)
 {
     const struct error *err = &session->err;

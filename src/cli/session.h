@@ -35,6 +35,9 @@ void session_start(struct session *session, struct arena *arena);
 /* Checked now, so that a slip in a path does not cost the measurement. */
 bool session_save_to(struct session *session, struct destination destination);
 
+/* Fails if a destination needs a shape that is not among these. */
+bool session_check_saves(struct session *session, const char *subject, unsigned shapes);
+
 /* Whether stdout is taken by a document, and must get nothing else. */
 bool session_stdout_is_taken(const struct session *session);
 

@@ -12,6 +12,10 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+enum {
+    SHOWN_BYTES = 200
+};
+
 struct command {
     const struct plan *plan;
     struct command_jobs *jobs;
@@ -26,6 +30,8 @@ struct command {
     unsigned tolerated_interruptions;
     bool has_failed; /* under the profiler, or was stopped there */
     char iteration[64];
+    struct dataset report; /* of the last run */
+    struct arena report_arena;
 };
 
 static bool is_interrupted(const struct command *command)
@@ -169,6 +175,33 @@ static bool run_and_read_file(struct command *command, size_t variant, const cha
     return error_remedy(err, "Give --read-file the file that it writes on every run.");
 }
 
+static bool read_output(struct command *command, struct text text, struct sample *sample,
+                        struct error *err)
+{
+    const struct workload *workload = &command->plan->workload;
+    struct read_options options = command_read_options(workload);
+    struct dataset *report = &command->report;
+    sample->report = NULL;
+    if (!options.format && !options.value && number_read(&sample->values[COMMAND_MAIN], text))
+        return true;
+    arena_release(&command->report_arena);
+    sample->values[COMMAND_MAIN] = NAN;
+    sample->report = report;
+    bool ok = dataset_read_text(report, text, &options, &command->report_arena, err);
+    if (ok)
+        dataset_as_results(report, &command->report_arena);
+    if (ok && report->shape == SHAPE_RESULTS)
+        return dataset_filter(&report->results, workload_value(workload, KEY_FILTER), err);
+    if (ok || !*err->remedy || strstr(err->remedy, "--format")) {
+        if (ok)
+            error_set(err, "it is neither one bare number nor results");
+        error_remedy(err, "Have the command give a number alone, as in 12.5, or results that "
+                          "perfcase show reads, and send the rest to stderr.");
+    }
+    snprintf(err->output, SHOWN_BYTES, "%s", text.data);
+    return false;
+}
+
 static bool run_and_read(struct command *command, size_t variant, struct sample *sample,
                          struct error *err)
 {
@@ -181,7 +214,7 @@ static bool run_and_read(struct command *command, size_t variant, struct sample 
                                  sample, &text, &scratch, err)
              : run_counted(command, variant, sample, err) &&
                    launcher_read_output(&command->runs, &text, &scratch, err);
-    if (ok && !number_read(&sample->values[COMMAND_MAIN], text, err)) {
+    if (ok && !read_output(command, text, sample, err)) {
         err->kind = ERROR_WORKLOAD;
         ok = error_wrap(err, "%s", file ? file : "its output");
     }
@@ -314,6 +347,7 @@ static void close_launchers(void *state)
     struct command *command = state;
     launcher_close(&command->runs);
     launcher_close(&command->setups);
+    arena_release(&command->report_arena);
 }
 
 bool command_open(struct instrument *out, const struct plan *plan, struct observer *observer,
@@ -344,7 +378,11 @@ bool command_open(struct instrument *out, const struct plan *plan, struct observ
                                 workload_value(&plan->workload, KEY_IGNORE_FAILURE), err) ||
         !command_jobs_make(&command->jobs, &out->shell, plan, arena, err))
         return false;
-    for (size_t i = 0; i < plan->variants.count; i++)
+    for (size_t i = 0; i < plan->variants.count; i++) {
         strings_add(arena, &command->jobs[i].under[KEY_RUN].variables, command->iteration);
+        /* The microbenchmark library then prints JSON. */
+        if (workload_switch(&plan->workload, KEY_READ))
+            strings_add(arena, &command->jobs[i].under[KEY_RUN].variables, "PERFCASE_READ=1");
+    }
     return true;
 }

@@ -5,6 +5,19 @@ bool command_reports_value(const struct workload *workload)
     return workload_switch(workload, KEY_READ) || workload_value(workload, KEY_READ_FILE);
 }
 
+struct read_options command_read_options(const struct workload *workload)
+{
+    const char *decimal = workload_value(workload, KEY_DECIMAL);
+    return (struct read_options){
+        .format = workload_value(workload, KEY_FORMAT),
+        .value = workload_value(workload, KEY_VALUE),
+        .better = workload_value(workload, KEY_BETTER),
+        .decimal = !decimal                       ? DECIMAL_UNKNOWN
+                   : text_equal(decimal, "comma") ? DECIMAL_COMMA
+                                                  : DECIMAL_POINT,
+    };
+}
+
 struct metrics command_metrics(const struct workload *workload, struct arena *arena)
 {
     static const struct metric from_kernel[COMMAND_FIRST_COUNTER] = {
@@ -30,7 +43,8 @@ struct metrics command_metrics(const struct workload *workload, struct arena *ar
                            : counter_obstacle(&hardware_counters[i]),
         };
     if (command_reports_value(workload)) {
-        metrics.items[COMMAND_MAIN] = (struct metric){.name = "value", .unit = UNIT_NONE};
+        metrics.items[COMMAND_MAIN] = (struct metric){
+            "value", UNIT_NONE, text_equal(workload_value(workload, KEY_BETTER), "higher"), NULL};
         *list_push(arena, &metrics) = (struct metric){.name = "wall", .unit = UNIT_SECONDS};
     }
     return metrics;

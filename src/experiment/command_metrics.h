@@ -3,6 +3,7 @@
 
 #include "experiment/workload.h"
 #include "model/metric.h"
+#include "reader/dataset.h"
 #include "run/counters.h"
 #include "runner/protocol.h"
 
@@ -23,6 +24,9 @@ enum command_metric {
 };
 
 bool command_reports_value(const struct workload *workload);
+
+/* From the keys about reading, which show and compare take too. */
+struct read_options command_read_options(const struct workload *workload);
 
 struct metrics command_metrics(const struct workload *workload, struct arena *arena);
 

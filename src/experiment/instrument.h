@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "experiment/profiling.h"
+#include "reader/dataset.h"
 
 struct run_id {
     size_t index; /* from 0, for each variant */
@@ -12,6 +13,7 @@ struct run_id {
 struct sample {
     double *values; /* one for each of the plan's metrics; NAN where this run gave none */
     int exit_code;
+    const struct dataset *report; /* results that the run itself gave, until the next; or NULL */
 };
 
 struct instrument {

@@ -1,6 +1,7 @@
 #include "experiment/interleaver.h"
 
 #include "base/clock.h"
+#include "experiment/reported.h"
 #include "experiment/stage.h"
 #include "model/constraint.h"
 #include "stats/random.h"
@@ -20,6 +21,7 @@ struct session {
     struct observer *observer;
     struct arena *arena;
     struct results *results;
+    struct reported reported;
     struct stage stage;
     struct sample sample;
     bool *patchy;   /* for each metric: some run did not give it */
@@ -57,6 +59,10 @@ static bool is_needed(const struct criteria *criteria, const char *metric)
 static bool keep_sample(struct session *session, size_t variant, struct error *err)
 {
     struct benchmark *benchmark = &session->results->benchmarks.items[variant];
+    if (!reported_keep(&session->reported, variant, session->rounds, &session->sample, err))
+        return false;
+    if (session->sample.report)
+        return true;
     *list_push(session->arena, &benchmark->exit_codes) = session->sample.exit_code;
     for (size_t i = 0; i < benchmark->measures.count; i++) {
         struct measure *measure = &benchmark->measures.items[i];
@@ -117,6 +123,10 @@ static bool run_round(struct session *session, const size_t *order, struct error
         if (!run_once(session, order[i], (struct run_id){.index = session->rounds}, err))
             return false;
     }
+    if (!session->rounds && !reported_settle(&session->reported, session->results, err))
+        return false;
+    if (session->plan->sampling.min_runs == SIZE_MAX)
+        session->min_runs = judge_fewest_pairs(session->reported.criteria.comparisons);
     session->rounds++;
     session->elapsed_s = clock_seconds() - session->start_s;
     return true;
@@ -134,7 +144,9 @@ static bool is_settled(struct session *session)
     if (session->rounds < session->next_look)
         return false;
     session->next_look = session->rounds + 1 + session->rounds / 100;
-    return assessment_is_settled(session->results, &session->plan->criteria);
+    return assessment_is_settled(session->reported.in_use ? &session->reported.results
+                                                          : session->results,
+                                 &session->reported.criteria);
 }
 
 static bool should_stop(struct session *session, enum stop_reason *reason)
@@ -305,6 +317,7 @@ bool interleave(struct results *out, struct split *split, const struct plan *pla
         .observer = observer,
         .arena = arena,
         .results = out,
+        .reported = reported_start(plan, observer, arena),
         .stage = stage_make(plan, instrument, arena),
         .sample.values = arena_alloc(arena, plan->metrics.count, sizeof(double)),
         .patchy = arena_alloc(arena, plan->metrics.count, sizeof(bool)),
@@ -327,9 +340,7 @@ bool interleave(struct results *out, struct split *split, const struct plan *pla
     if (!ok && err->kind != ERROR_INTERRUPTED)
         return false;
 
-    trim_results(&session);
-    assessment_record(out, &plan->criteria, arena);
-    *list_push(arena, &out->sampling) = (struct sampling_record){
+    struct sampling_record record = {
         .name = plan->name,
         .metric = plan->criteria.metric,
         .seed = plan->sampling.seed,
@@ -339,5 +350,12 @@ bool interleave(struct results *out, struct split *split, const struct plan *pla
         .shell = instrument->shell,
         .pin = workload_value(&plan->workload, KEY_PIN),
     };
+    if (session.reported.in_use && session.rounds) {
+        reported_finish(out, &session.reported, record);
+    } else {
+        trim_results(&session);
+        *list_push(arena, &out->sampling) = record;
+    }
+    assessment_record(out, &session.reported.criteria, arena);
     return true;
 }

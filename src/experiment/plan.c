@@ -3,6 +3,7 @@
 #include "experiment/command_metrics.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/random.h>
 #include <time.h>
@@ -55,6 +56,16 @@ static bool make_plan(struct plan *plan, const struct workload *workload, struct
     const char *metric = workload_value(workload, KEY_METRIC);
     plan->criteria.metric = metric ? metric : plan->metrics.items[0].name;
     plan->criteria.margin = workload_quantity(workload, KEY_MARGIN, 0.02);
+    /* What a command will report is known only once it has run. */
+    if (command_reports_value(workload))
+        return true;
+    for (enum workload_key key = KEY_FORMAT; key <= KEY_FILTER; key++) {
+        if (workload->values[key].count) {
+            error_set(err, "nothing is read from the command");
+            error_remedy(err, "Add --read, or --read-file.");
+            return workload_blame(workload, key, err);
+        }
+    }
     return metrics_require(&plan->metrics, plan->criteria.metric, err) ||
            workload_blame(workload, KEY_METRIC, err);
 }
@@ -80,7 +91,21 @@ static void add_names(struct strings *names, const struct plan *plan, struct are
 static bool adopt(struct plan *plan, struct condition condition, const struct strings *all_names,
                   struct arena *arena, struct error *err)
 {
-    if (condition.name && !strings_contain(all_names, condition.name)) {
+    bool reads = command_reports_value(&plan->workload);
+    bool is_unknown = condition.name && !strings_contain(all_names, condition.name);
+    if (is_unknown && reads && !plan->is_one_of_several) {
+        *list_push(arena, &plan->criteria.conditions) = condition;
+        return true;
+    }
+    /* Among several workloads, a reported benchmark goes by WORKLOAD/NAME. */
+    const char *owner =
+        is_unknown ? text_copy(arena, condition.name, strcspn(condition.name, "/")) : NULL;
+    if (owner && strings_contain(all_names, owner) && (reads || !text_equal(owner, plan->name))) {
+        if (text_equal(owner, plan->name))
+            *list_push(arena, &plan->criteria.conditions) = condition;
+        return true;
+    }
+    if (is_unknown) {
         error_set(err, "%s '%s': there is no workload or variant '%s'", role_names[condition.role],
                   condition.text, condition.name);
         return error_suggest(err, condition.name, all_names);
@@ -92,7 +117,7 @@ static bool adopt(struct plan *plan, struct condition condition, const struct st
     if (text_equal(condition.name, plan->workload.name))
         condition.name = NULL;
     *list_push(arena, &plan->criteria.conditions) = condition;
-    if (condition_check(&condition, &plan->metrics, err))
+    if (reads || condition_check(&condition, &plan->metrics, err))
         return true;
     enum workload_key key = condition.role == ROLE_GOAL ? KEY_GOAL : KEY_GUARD;
     bool in_file =
@@ -109,6 +134,7 @@ bool plans_settle(struct plans *plans, const struct conditions *further, struct 
     size_t comparisons = 0;
     list_each (plan, plans) {
         struct conditions given = {0};
+        plan->is_one_of_several = plans->count > 1;
         if (!conditions_add(&given, &plan->workload.values[KEY_GOAL], ROLE_GOAL, arena, err) ||
             !conditions_add(&given, &plan->workload.values[KEY_GUARD], ROLE_GUARD, arena, err))
             return false;

@@ -1,6 +1,7 @@
 #include "experiment/workload.h"
 
 #include "experiment/parameters.h"
+#include "reader/dataset.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,6 +102,31 @@ static bool check_codes(const char *value, struct arena *arena, struct error *er
     return workload_ignored_codes(ignored, value, err);
 }
 
+static bool check_either(const char *value, const char *first, const char *second,
+                         struct error *err)
+{
+    return text_equal(value, first) || text_equal(value, second) ||
+           error_set(err, "'%s' is neither %s nor %s", value, first, second);
+}
+
+static bool check_decimal(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    return check_either(value, "point", "comma", err);
+}
+
+static bool check_better(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    return check_either(value, "higher", "lower", err);
+}
+
+static bool check_filter(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    return dataset_filter(&(struct results){0}, value, err);
+}
+
 // clang-format off
 const struct key_info workload_keys[WORKLOAD_KEYS] = {
     [KEY_RUN] = {"run", "CMD", "the command; the same as giving it without a flag",
@@ -121,10 +147,20 @@ const struct key_info workload_keys[WORKLOAD_KEYS] = {
                       KEYS_DEFINITION, .repeats = true},
     [KEY_CLEANUP] = {"cleanup", "CMD", "run after a variant's runs, whatever happened",
                      KEYS_DEFINITION, .check = NULL},
-    [KEY_READ] = {"read", NULL, "judge the number that the command prints, as 'value'",
+    [KEY_READ] = {"read", NULL, "judge what the command prints: a number, or any tool's results",
                   KEYS_DEFINITION, .check = check_switch},
-    [KEY_READ_FILE] = {"read-file", "PATH", "judge the number that the command writes to PATH",
+    [KEY_READ_FILE] = {"read-file", "PATH", "judge what the command writes to PATH",
                        KEYS_DEFINITION, .check = check_filled},
+    [KEY_FORMAT] = {"format", "NAME", "the format of what is read, if its content does not tell",
+                    KEYS_DEFINITION, .check = dataset_check_format},
+    [KEY_VALUE] = {"value", "COLUMN", "the column to read from any table, or a dotted path into JSON",
+                   KEYS_DEFINITION, .check = check_filled},
+    [KEY_DECIMAL] = {"decimal", "MARK", "point or comma, where the numbers leave that open",
+                     KEYS_DEFINITION, .check = check_decimal},
+    [KEY_BETTER] = {"better", "WAY", "higher or lower, for a value whose unit does not tell",
+                    KEYS_DEFINITION, .check = check_better},
+    [KEY_FILTER] = {"filter", "REGEX", "keep only the benchmarks whose names match",
+                    KEYS_DEFINITION, .check = check_filter},
     [KEY_TIMEOUT] = {"timeout", "TIME", "a run that takes longer makes the measurement invalid",
                      KEYS_CONDITIONS, .check = check_timeout},
     [KEY_METRIC] = {"metric", "NAME", "what is judged: time (the default), cpu, rss, ...",

@@ -11,9 +11,10 @@ static void put_side(struct json_writer *writer, const char *key,
     json_begin_object(writer, key);
     json_put_string(writer, "command", tally->profile->command);
     cost_put_json(writer, "total", tally->total);
-    cost_put_json(writer, "wall", profile_wall(tally->profile));
+    cost_put_json(writer, "wall",
+                  profile_wall(tally->profile) > 0 ? profile_wall(tally->profile) : NAN);
     cost_put_json(writer, "ours", bottleneck ? tally->ours : NAN);
-    budget_put_json(writer, &budget);
+    budget_put_json(writer, tally->profile->format ? NULL : &budget);
     json_begin_object(writer, "bottleneck");
     json_put_string(writer, "name", bottleneck ? bottleneck->name : NULL);
     json_put_string(writer, "state", bottleneck ? state_names[bottleneck->state] : NULL);
@@ -26,7 +27,7 @@ void difference_write_json(struct json_writer *writer, const void *subject)
 {
     const struct difference *difference = subject;
     document_begin(writer, "profile-diff");
-    json_put_string(writer, "unit", unit_names[difference->tallies[BEFORE].profile->unit]);
+    json_put_string(writer, "unit", profile_unit_name(difference->tallies[BEFORE].profile->unit));
     json_put_string(writer, "shift", shift_names[difference_judge(difference, &difference->total)]);
     json_put_string(writer, "bottleneck", movement_names[difference->movement]);
     put_side(writer, "before", difference, BEFORE);

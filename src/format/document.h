@@ -12,6 +12,9 @@ enum {
 /* Opens the document's object. Close it with json_end_object. */
 void document_begin(struct json_writer *writer, const char *kind);
 
+/* Fails, and closes the reader, if the document is not of a schema that this release knows. */
+bool document_check(struct json_reader *reader, struct error *err);
+
 /* As json_reader_open, for a file. It refuses a document from a newer schema. */
 bool document_open(struct json_reader *reader, const char *path, struct arena *arena,
                    struct error *err);

@@ -3,6 +3,7 @@
 
 #include "base/json_writer.h"
 #include "model/difference.h"
+#include "model/latency.h"
 #include "model/results.h"
 #include "report/report.h"
 
@@ -14,6 +15,7 @@ struct outcome {
     const struct results *results;       /* NULL if the command measured nothing */
     const struct tally *tally;           /* NULL without a profile */
     const struct difference *difference; /* NULL without two */
+    const struct latency *latency;       /* NULL without one */
     const struct scale *time_scale;      /* for tables; NULL to choose one */
     bool fastest_first;
 };
@@ -22,7 +24,9 @@ struct outcome {
 enum shape {
     SHAPE_RESULTS = 1,
     SHAPE_PROFILE = 2,
-    SHAPE_DIFFERENCE = 4
+    SHAPE_DIFFERENCE = 4,
+    SHAPE_LATENCY = 8,
+    SHAPE_HISTOGRAM = 16 /* latencies with the time of each request */
 };
 
 struct format {
@@ -39,6 +43,7 @@ struct format {
 
 extern const struct format json_format, markdown_format;
 extern const struct format folded_format, pprof_format, speedscope_format, svg_format;
+extern const struct format go_format, csv_format, hlog_format;
 extern const struct format hyperfine_json_format, hyperfine_csv_format, hyperfine_markdown_format,
     hyperfine_asciidoc_format, hyperfine_orgmode_format;
 

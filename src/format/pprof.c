@@ -1,5 +1,7 @@
 /* pprof's profile.proto, gzipped. Each frame is one function and one location. The state, the phase
  * and the program are labels, for pprof's -tagfocus. */
+#include "format/pprof.h"
+
 #include "format/format.h"
 #include "format/protobuf.h"
 
@@ -7,19 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
-
-// clang-format off
-enum { PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE = 2, PROFILE_MAPPING = 3, PROFILE_LOCATION = 4,
-       PROFILE_FUNCTION = 5, PROFILE_STRING = 6, PROFILE_DURATION = 10, PROFILE_COMMENT = 13,
-       PROFILE_DEFAULT_TYPE = 14 };
-enum { TYPE_NAME = 1, TYPE_UNIT = 2 };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2, SAMPLE_LABEL = 3 };
-enum { LABEL_KEY = 1, LABEL_TEXT = 2 };
-enum { MAPPING_ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7 };
-enum { LOCATION_ID = 1, LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION = 1 };
-enum { FUNCTION_ID = 1, FUNCTION_NAME = 2, FUNCTION_FILE = 4 };
-// clang-format on
 
 struct encoder {
     struct arena arena;
@@ -42,6 +31,21 @@ static void put_pair(struct encoder *encoder, struct builder *message, unsigned 
     protobuf_put_number(&encoder->inner, LABEL_KEY, string_number(encoder, first));
     protobuf_put_number(&encoder->inner, LABEL_TEXT, string_number(encoder, second));
     protobuf_put_part(message, field, &encoder->inner);
+}
+
+/* Another tool's profile has the one kind of sample that was read. */
+static void put_foreign_type(struct encoder *encoder, const struct profile *profile)
+{
+    bool is_time = profile->unit == UNIT_SECONDS, is_size = profile->unit == UNIT_BYTES;
+    const char *name = profile->sight == SIGHT_CPU && is_time ? "cpu"
+                       : profile->event                       ? profile->event
+                       : is_time                              ? "time"
+                       : is_size                              ? "space"
+                                                              : "samples";
+    put_pair(encoder, &encoder->whole, PROFILE_SAMPLE_TYPE, name,
+             is_time   ? "nanoseconds"
+             : is_size ? "bytes"
+                       : "count");
 }
 
 static void put_types(struct encoder *encoder, bool is_heap)
@@ -67,7 +71,10 @@ static void put_sample(struct encoder *encoder, const struct profile *profile,
     const double time[] = {cost->state == STATE_CPU ? 1e9 * cost->value : 0, 1e9 * cost->value};
     const double heap[] = {cost->heap.allocations, cost->value, cost->heap.peak, cost->heap.live};
     bool is_heap = profile->unit == UNIT_BYTES;
-    for (size_t i = 0; i < (is_heap ? COUNT_OF(heap) : COUNT_OF(time)); i++)
+    if (profile->format)
+        protobuf_add_varint(
+            packed, (uint64_t)llround(profile->unit == UNIT_SECONDS ? time[1] : cost->value));
+    for (size_t i = 0; !profile->format && i < (is_heap ? COUNT_OF(heap) : COUNT_OF(time)); i++)
         protobuf_add_varint(packed, (uint64_t)llround(is_heap ? heap[i] : time[i]));
     protobuf_put_part(sample, SAMPLE_VALUES, packed);
     if (cost->state != STATE_NONE)
@@ -139,7 +146,10 @@ static void write_pprof(FILE *stream, const struct outcome *outcome)
     struct encoder encoder = {0};
     encoder.whole.arena = encoder.outer.arena = encoder.inner.arena = &encoder.arena;
     string_number(&encoder, "");
-    put_types(&encoder, profile->unit == UNIT_BYTES);
+    if (profile->format)
+        put_foreign_type(&encoder, profile);
+    else
+        put_types(&encoder, profile->unit == UNIT_BYTES);
     list_each (cost, &profile->costs)
         if (!cost->aside)
             put_sample(&encoder, profile, cost);

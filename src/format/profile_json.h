@@ -6,13 +6,12 @@
 
 /* subject is a tally. */
 void profile_write_json(struct json_writer *writer, const void *subject);
-bool profile_read_json(struct profile *out, const char *path, struct arena *arena,
-                       struct error *err);
+void profile_get_json(struct profile *out, struct json_reader *reader);
 
 /* subject is a difference. */
 void difference_write_json(struct json_writer *writer, const void *subject);
 
-/* Members that both kinds of document have. */
+/* Members that both kinds of document have. budget may be NULL. */
 void budget_put_json(struct json_writer *writer, const struct budget *budget);
 /* To the nanosecond, since the digits beyond would double the size of a file. */
 void cost_put_json(struct json_writer *writer, const char *key, double value);

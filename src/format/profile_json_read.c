@@ -2,14 +2,6 @@
 
 #include <math.h>
 
-enum {
-    MOST_NODES = 1 << 26,
-    MOST_DEPTH = 1 << 16
-};
-
-/* Far beyond any real cost, and small enough to square and to count in nanoseconds. */
-static const double largest_seconds = 1e9, largest_amount = 1e18;
-
 static double get_amount(struct json_reader *reader, json_t *object, const char *key, double most)
 {
     double value = json_get_number(reader, object, key);
@@ -38,13 +30,13 @@ static void get_phases(struct profile *profile, struct json_reader *reader)
         json_t *budget = json_get_object(reader, item, "budget");
         json_t *aside = json_get_object(reader, item, "aside");
         phase->name = json_get_string(reader, item, "name");
-        phase->wall_s = get_amount(reader, item, "wall", largest_seconds);
+        phase->wall_s = get_amount(reader, item, "wall", profile_most_cost(UNIT_SECONDS));
         for (enum state state = 0; state < STATES; state++)
             phase->budget.spent[state] =
-                get_amount(reader, budget, state_names[state], largest_seconds);
+                get_amount(reader, budget, state_names[state], profile_most_cost(UNIT_SECONDS));
         for (enum aside kind = ASIDE_IDLE; kind < ASIDES; kind++)
             phase->budget.aside[kind] =
-                get_amount(reader, aside, aside_names[kind], largest_seconds);
+                get_amount(reader, aside, aside_names[kind], profile_most_cost(UNIT_SECONDS));
     }
     if (!profile->phases.count || profile->phases.count > UINT16_MAX)
         json_reject(reader, "phases");
@@ -78,7 +70,8 @@ static size_t index_at(json_t *array, size_t place)
 {
     json_t *item = json_array_get(array, place);
     double value = json_is_number(item) ? json_number_value(item) : -1;
-    return value >= 0 && value < MOST_NODES && value == floor(value) ? (size_t)value : SIZE_MAX;
+    return value >= 0 && value < MOST_PROFILE_NODES && value == floor(value) ? (size_t)value
+                                                                             : SIZE_MAX;
 }
 
 static void get_tree(struct profile *profile, struct json_reader *reader)
@@ -95,8 +88,8 @@ static void get_tree(struct profile *profile, struct json_reader *reader)
     uint32_t *depths = arena_alloc(profile->arena, json_array_size(parents), sizeof(*depths));
     for (i = 1; i < json_array_size(parents); i++) {
         size_t above = index_at(parents, i), number = index_at(numbers, i);
-        if (above >= i || number >= profile->frames.count || i >= MOST_NODES ||
-            (depths[i] = depths[above] + 1) > MOST_DEPTH) {
+        if (above >= i || number >= profile->frames.count || i >= MOST_PROFILE_NODES ||
+            (depths[i] = depths[above] + 1) > MOST_PROFILE_DEPTH) {
             json_reject(reader, "nodes");
             return;
         }
@@ -107,8 +100,8 @@ static void get_tree(struct profile *profile, struct json_reader *reader)
 
 static void get_stacks(struct profile *profile, struct json_reader *reader)
 {
-    bool is_heap = profile->unit == UNIT_BYTES;
-    double most = is_heap ? largest_amount : largest_seconds;
+    bool is_heap = profile_is_heap(profile);
+    double most = profile_most_cost(profile->unit);
     json_t *stacks = json_get_array(reader, reader->root, "stacks"), *item;
     size_t i;
     json_array_foreach (stacks, i, item) {
@@ -130,36 +123,31 @@ static void get_stacks(struct profile *profile, struct json_reader *reader)
     }
 }
 
-bool profile_read_json(struct profile *out, const char *path, struct arena *arena,
-                       struct error *err)
+void profile_get_json(struct profile *out, struct json_reader *reader)
 {
-    struct json_reader reader;
-    if (!document_open(&reader, path, arena, err))
-        return false;
-    json_t *root = reader.root;
-    const char *kind = json_get_string(&reader, root, "kind");
-    if (!text_equal(kind, "profile")) {
-        json_reader_close(&reader, err);
-        error_set(err, "%s holds no profile: its kind is '%s'", path, kind);
-        return error_remedy(err, "Save one with: perfcase why --save FILE.json -- CMD");
+    static const enum unit units[] = {UNIT_SECONDS, UNIT_BYTES, UNIT_COUNT};
+    const char *const names[] = {profile_unit_name(units[0]), profile_unit_name(units[1]),
+                                 profile_unit_name(units[2])};
+    json_t *root = reader->root;
+    profile_start(out, units[json_get_enum(reader, root, "unit", names)], reader->arena);
+    out->command = json_get_string(reader, root, "command");
+    out->format = json_get_optional(reader, root, "format");
+    out->event = json_get_optional(reader, root, "event");
+    out->sight = out->format ? json_get_enum(reader, root, "sees", sight_names) : SIGHT_ALL;
+    out->exit_code = json_get_number(reader, root, "exit_code");
+    out->runs = json_get_count(reader, root, "runs");
+    out->cpus = json_get_number(reader, root, "cpus");
+    out->ours = json_get_strings(reader, json_get_object(reader, root, "ours"), "patterns");
+    out->programs = json_get_strings(reader, root, "programs");
+    if (out->programs.count > UINT16_MAX || (out->unit == UNIT_COUNT && !out->format))
+        json_reject(reader, out->format ? "programs" : "unit");
+    if (profile_is_heap(out)) {
+        json_t *heap = json_get_object(reader, root, "heap");
+        out->is_exact = json_get_bool(reader, heap, "exact");
+        out->peak_error = json_get_number(reader, heap, "peak_error");
     }
-    const char *const units[] = {unit_names[UNIT_SECONDS], unit_names[UNIT_BYTES]};
-    profile_start(out, json_get_enum(&reader, root, "unit", units) ? UNIT_BYTES : UNIT_SECONDS,
-                  arena);
-    out->command = json_get_string(&reader, root, "command");
-    out->exit_code = json_get_number(&reader, root, "exit_code");
-    out->runs = json_get_count(&reader, root, "runs");
-    out->cpus = json_get_number(&reader, root, "cpus");
-    out->ours = json_get_strings(&reader, json_get_object(&reader, root, "ours"), "patterns");
-    out->programs = json_get_strings(&reader, root, "programs");
-    if (out->unit == UNIT_BYTES) {
-        json_t *heap = json_get_object(&reader, root, "heap");
-        out->is_exact = json_get_bool(&reader, heap, "exact");
-        out->peak_error = json_get_number(&reader, heap, "peak_error");
-    }
-    get_phases(out, &reader);
-    get_observations(out, &reader);
-    get_tree(out, &reader);
-    get_stacks(out, &reader);
-    return json_reader_close(&reader, err) || error_wrap(err, "%s", path);
+    get_phases(out, reader);
+    get_observations(out, reader);
+    get_tree(out, reader);
+    get_stacks(out, reader);
 }

@@ -11,6 +11,11 @@ void cost_put_json(struct json_writer *writer, const char *key, double value)
 
 void budget_put_json(struct json_writer *writer, const struct budget *budget)
 {
+    if (!budget) {
+        json_put_string(writer, "budget", NULL);
+        json_put_string(writer, "aside", NULL);
+        return;
+    }
     json_begin_object(writer, "budget");
     for (enum state state = 0; state < STATES; state++)
         cost_put_json(writer, state_names[state], budget->spent[state]);
@@ -87,7 +92,7 @@ static void put_functions(struct json_writer *writer, const struct tally *tally)
         json_put_string(writer, "name", function->frame->name);
         cost_put_json(writer, "self", function->self);
         cost_put_json(writer, "total", function->total);
-        if (tally->profile->unit == UNIT_BYTES)
+        if (profile_is_heap(tally->profile))
             put_heap_use(writer, &function->heap);
         json_end_object(writer);
     }
@@ -130,7 +135,7 @@ static void put_stacks(struct json_writer *writer, const struct profile *profile
         json_put_string(writer, "aside", aside_names[cost->aside]);
         cost_put_json(writer, "value", cost->value);
         cost_put_json(writer, "error", sqrt(cost->variance));
-        if (profile->unit == UNIT_BYTES)
+        if (profile_is_heap(profile))
             put_heap_use(writer, &cost->heap);
         json_end_object(writer);
     }
@@ -145,19 +150,23 @@ void profile_write_json(struct json_writer *writer, const void *subject)
     struct constraint constraint = constraint_find(tally, profile->arena);
     document_begin(writer, "profile");
     json_put_string(writer, "command", profile->command);
+    json_put_string(writer, "format", profile->format);
+    json_put_string(writer, "event", profile->event);
+    json_put_string(writer, "sees", sight_names[profile->sight]);
     json_put_number(writer, "exit_code", profile->exit_code);
     json_put_count(writer, "runs", profile->runs);
-    json_put_string(writer, "unit", unit_names[profile->unit]);
+    json_put_string(writer, "unit", profile_unit_name(profile->unit));
     cost_put_json(writer, "total", tally->total);
-    cost_put_json(writer, "wall", profile_wall(profile));
+    cost_put_json(writer, "wall",
+                  profile_wall(profile) > 0 || !profile->format ? profile_wall(profile) : NAN);
     json_put_number(writer, "cpus", profile->cpus);
     json_begin_object(writer, "constraint");
     json_put_string(writer, "state", state_names[constraint.state]);
     json_put_string(writer, "text", constraint.text);
     json_end_object(writer);
-    budget_put_json(writer, &budget);
+    budget_put_json(writer, profile->format ? NULL : &budget);
     put_readings(writer, profile);
-    if (profile->unit == UNIT_BYTES) {
+    if (profile_is_heap(profile)) {
         json_begin_object(writer, "heap");
         json_put_bool(writer, "exact", profile->is_exact);
         put_heap_use(writer, &tally->heap);

@@ -2,7 +2,9 @@
 
 enum {
     WIRE_VARINT = 0,
-    WIRE_BYTES = 2
+    WIRE_64_BITS = 1,
+    WIRE_BYTES = 2,
+    WIRE_32_BITS = 5
 };
 
 void protobuf_add_varint(struct builder *message, uint64_t value)
@@ -34,4 +36,37 @@ void protobuf_put_part(struct builder *message, unsigned field, struct builder *
 {
     protobuf_put_bytes(message, field, builder_string(part), part->length);
     part->length = 0;
+}
+
+bool wire_varint(struct wire *wire, uint64_t *out)
+{
+    if (wire->at == wire->end || wire->broken)
+        return false;
+    *out = 0;
+    for (unsigned shift = 0; wire->at < wire->end && shift < 64; shift += 7) {
+        *out |= (uint64_t)(*wire->at & 0x7f) << shift;
+        if (!(*wire->at++ & 0x80))
+            return true;
+    }
+    wire->broken = true;
+    return false;
+}
+
+bool wire_next(struct wire *wire, struct field *out)
+{
+    uint64_t key;
+    if (!wire_varint(wire, &key))
+        return false;
+    *out = (struct field){.number = key >> 3};
+    unsigned type = key & 7;
+    uint64_t size = type == WIRE_64_BITS ? 8 : type == WIRE_32_BITS ? 4 : 0;
+    bool is_sound = size || ((type == WIRE_VARINT || type == WIRE_BYTES) &&
+                             wire_varint(wire, type == WIRE_VARINT ? &out->value : &size));
+    wire->broken = !is_sound || size > (uint64_t)(wire->end - wire->at);
+    if (wire->broken)
+        return false;
+    if (type == WIRE_BYTES)
+        out->bytes = (struct wire){wire->at, wire->at + size, false};
+    wire->at += size;
+    return true;
 }

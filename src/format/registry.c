@@ -21,6 +21,9 @@ const struct format markdown_format = {.name = "md", .extension = ".md", .write 
 static const struct format *const formats[] = {
     &json_format,
     &markdown_format,
+    &go_format,
+    &csv_format,
+    &hlog_format,
     &folded_format,
     &pprof_format,
     &speedscope_format,

@@ -19,29 +19,53 @@ static struct numbers get_numbers(struct json_reader *reader, json_t *object, co
     return numbers;
 }
 
-static struct benchmark get_benchmark(struct json_reader *reader, json_t *object)
+static struct measure get_measure(struct json_reader *reader, const char *name, json_t *object)
 {
     static const char *const directions[] = {"lower", "higher"};
+    struct measure measure = {
+        .metric.name = text_format(reader->arena, "%s", name),
+        .metric.unit = json_get_enum(reader, object, "unit", unit_names),
+        .metric.higher_is_better = json_get_enum(reader, object, "better", directions),
+        .samples = get_numbers(reader, object, "samples"),
+    };
+    if (json_object_get(object, "processes"))
+        measure.processes = get_numbers(reader, object, "processes");
+    measure.has_summary = !measure.samples.count;
+    measure.summary = measure.has_summary ? json_get_number(reader, object, "median") : 0;
+    return measure;
+}
+
+/* The microbenchmark library leaves out the members that would be empty. */
+static json_t *get_if_present(struct json_reader *reader, json_t *object, const char *key,
+                              bool is_array)
+{
+    return !json_object_get(object, key) ? NULL
+           : is_array                    ? json_get_array(reader, object, key)
+                                         : json_get_object(reader, object, key);
+}
+
+static struct benchmark get_benchmark(struct json_reader *reader, json_t *object, enum origin usual)
+{
     struct arena *arena = reader->arena;
     struct benchmark benchmark = {
         .name = json_get_string(reader, object, "name"),
         .variant = json_get_string(reader, object, "variant"),
         .command = json_get_optional(reader, object, "command"),
-        .exit_codes = get_numbers(reader, object, "exit_codes"),
+        .origin = json_object_get(object, "origin")
+                      ? json_get_enum(reader, object, "origin", origin_names)
+                      : usual,
+        .failure = json_get_optional(reader, object, "failure"),
     };
-    json_t *parameters = json_get_object(reader, object, "parameters");
+    if (json_object_get(object, "exit_codes"))
+        benchmark.exit_codes = get_numbers(reader, object, "exit_codes");
+    json_t *parameters = get_if_present(reader, object, "parameters", false);
     json_t *metrics = json_get_object(reader, object, "metrics"), *value;
     const char *key;
     json_object_foreach (parameters, key, value)
         *list_push(arena, &benchmark.parameters) = (struct parameter){
             text_format(arena, "%s", key), json_get_string(reader, parameters, key)};
     json_object_foreach (metrics, key, value)
-        *list_push(arena, &benchmark.measures) = (struct measure){
-            .metric.name = text_format(arena, "%s", key),
-            .metric.unit = json_get_enum(reader, value, "unit", unit_names),
-            .metric.higher_is_better = json_get_enum(reader, value, "better", directions),
-            .samples = get_numbers(reader, value, "samples"),
-        };
+        *list_push(arena, &benchmark.measures) = get_measure(reader, key, value);
     return benchmark;
 }
 
@@ -85,6 +109,7 @@ static struct sampling_record get_sampling(struct json_reader *reader, json_t *o
 {
     return (struct sampling_record){
         .name = json_get_string(reader, object, "name"),
+        .workload = json_get_optional(reader, object, "workload"),
         .metric = json_get_string(reader, object, "metric"),
         .seed = json_get_count(reader, object, "seed"),
         .rounds = json_get_count(reader, object, "rounds"),
@@ -115,17 +140,20 @@ void results_get_json(struct results *out, struct json_reader *reader, json_t *o
 {
     struct arena *arena = reader->arena;
     *out = (struct results){
-        .machine = get_machine(reader, json_get_object(reader, object, "machine")),
+        .tier = json_get_optional(reader, object, "tier"),
         .warnings = json_get_strings(reader, object, "warnings"),
     };
+    if (json_object_get(object, "machine"))
+        out->machine = get_machine(reader, json_get_object(reader, object, "machine"));
     json_t *benchmarks = json_get_array(reader, object, "benchmarks");
     json_t *comparisons = json_get_array(reader, object, "comparisons");
-    json_t *conditions = json_get_array(reader, object, "conditions");
-    json_t *sampling = json_get_array(reader, object, "sampling");
-    json_t *unavailable = json_get_object(reader, object, "unavailable"), *item;
+    json_t *conditions = get_if_present(reader, object, "conditions", true);
+    json_t *sampling = get_if_present(reader, object, "sampling", true);
+    json_t *unavailable = get_if_present(reader, object, "unavailable", false), *item;
     size_t i;
     json_array_foreach (benchmarks, i, item)
-        *list_push(arena, &out->benchmarks) = get_benchmark(reader, item);
+        *list_push(arena, &out->benchmarks) =
+            get_benchmark(reader, item, out->tier ? ORIGIN_ONE_PROCESS : ORIGIN_PROCESSES);
     json_array_foreach (comparisons, i, item)
         *list_push(arena, &out->comparisons) = get_comparison(reader, item);
     json_array_foreach (conditions, i, item)

@@ -24,9 +24,14 @@ static void put_benchmark(struct json_writer *writer, const struct benchmark *be
         json_put_string(writer, "better", measure->metric.higher_is_better ? "higher" : "lower");
         interval_put_json(writer, "median", measure_median(measure));
         json_put_numbers(writer, "samples", measure->samples.items, measure->samples.count);
+        if (measure->processes.count)
+            json_put_numbers(writer, "processes", measure->processes.items,
+                             measure->processes.count);
         json_end_object(writer);
     }
     json_end_object(writer);
+    json_put_string(writer, "origin", origin_names[benchmark->origin]);
+    json_put_string(writer, "failure", benchmark->failure);
     json_put_numbers(writer, "exit_codes", benchmark->exit_codes.items,
                      benchmark->exit_codes.count);
     json_end_object(writer);
@@ -73,6 +78,7 @@ static void put_sampling(struct json_writer *writer, const struct sampling_recor
 {
     json_begin_object(writer, NULL);
     json_put_string(writer, "name", record->name);
+    json_put_string(writer, "workload", record->workload);
     json_put_string(writer, "metric", record->metric);
     json_put_count(writer, "seed", record->seed);
     json_put_count(writer, "rounds", record->rounds);
@@ -105,6 +111,7 @@ void results_put_json(struct json_writer *writer, const struct results *results)
                     results_have_role(results, ROLE_GOAL)
                         ? goal_names[results_standing(results, ROLE_GOAL)]
                         : NULL);
+    json_put_string(writer, "tier", results->tier);
     json_put_bool(writer, "interrupted", results_interrupted(results));
     json_begin_array(writer, "comparisons");
     list_each (comparison, &results->comparisons)

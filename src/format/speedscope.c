@@ -47,7 +47,10 @@ static void write_speedscope(FILE *stream, const struct outcome *outcome)
     json_begin_object(writer, NULL);
     json_put_string(writer, "type", "sampled");
     json_put_string(writer, "name", profile->command);
-    json_put_string(writer, "unit", profile->unit == UNIT_BYTES ? "bytes" : "seconds");
+    json_put_string(writer, "unit",
+                    profile->unit == UNIT_BYTES     ? "bytes"
+                    : profile->unit == UNIT_SECONDS ? "seconds"
+                                                    : "none");
     json_put_number(writer, "startValue", 0);
     json_put_number(writer, "endValue", flame.items[0].total.value[BEFORE]);
     put_samples(writer, &flame, frames, &scratch);

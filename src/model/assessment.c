@@ -18,6 +18,11 @@ size_t criteria_count(const struct criteria *criteria, size_t variants)
     return count;
 }
 
+const char *criteria_metric(const struct criteria *criteria, const struct benchmark *baseline)
+{
+    return criteria->metric ? criteria->metric : baseline->measures.items[0].metric.name;
+}
+
 static struct comparison compare(const struct benchmark *baseline,
                                  const struct benchmark *candidate, const char *metric,
                                  double margin, size_t comparisons)
@@ -106,8 +111,8 @@ static void record_judged(struct results *out, const struct results *results,
             continue;
         if (benchmark != baseline) {
             struct comparison *comparison = list_push(arena, &out->comparisons);
-            *comparison = compare(baseline, benchmark, criteria->metric, criteria->margin,
-                                  criteria->comparisons);
+            *comparison = compare(baseline, benchmark, criteria_metric(criteria, baseline),
+                                  criteria->margin, criteria->comparisons);
             comparison->judged = true;
         }
         list_each (condition, &criteria->conditions)
@@ -148,7 +153,7 @@ void assessment_record(struct results *results, const struct criteria *criteria,
         /* The other metrics share one chance of a false alarm among themselves. */
         size_t others = criteria->comparisons * (benchmark->measures.count - 1);
         list_each (measure, &benchmark->measures)
-            if (!text_equal(measure->metric.name, criteria->metric))
+            if (!text_equal(measure->metric.name, criteria_metric(criteria, baseline)))
                 *list_push(arena, &results->comparisons) =
                     compare(baseline, benchmark, measure->metric.name, criteria->margin, others);
     }

@@ -4,7 +4,7 @@
 #include "model/results.h"
 
 struct criteria {
-    const char *metric; /* the judged one */
+    const char *metric; /* the judged one; NULL for each benchmark's first */
     double margin;
     bool gate_only; /* "not worse" is answer enough, without waiting for a verdict */
     struct conditions conditions;
@@ -16,6 +16,8 @@ struct criteria {
 
 /* What so many variants under these criteria add to the comparisons of an answer. */
 size_t criteria_count(const struct criteria *criteria, size_t variants);
+
+const char *criteria_metric(const struct criteria *criteria, const struct benchmark *baseline);
 
 /* Whether the sequential rule has decided everything that the criteria ask. */
 bool assessment_is_settled(const struct results *results, const struct criteria *criteria);

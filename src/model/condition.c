@@ -55,7 +55,7 @@ bool condition_check(const struct condition *condition, const struct metrics *me
         return error_wrap(err, "%s '%s'", role_names[condition->role], condition->text);
     enum unit given = condition->limit.unit;
     enum unit wanted = metric->unit == UNIT_COUNT ? UNIT_NONE : metric->unit;
-    if (given == wanted || given == UNIT_MULTIPLE)
+    if (given == wanted || given == UNIT_MULTIPLE || (given == UNIT_NONE && wanted == UNIT_RATE))
         return true;
     error_set(err, "%s '%s': the limit has %s unit for %s", role_names[condition->role],
               condition->text, given == UNIT_NONE ? "no" : "the wrong", metric->name);

@@ -99,11 +99,22 @@ static struct constraint name_two(const struct tally *tally, const struct budget
             state_phrases[second])};
 }
 
+static const char *name_limits(const struct profile *profile)
+{
+    if (profile->sight == SIGHT_CPU)
+        return "This is a CPU-only profile: time spent waiting is not in it.";
+    return profile->sight == SIGHT_ALL || profile->unit == UNIT_BYTES
+               ? "This profile has stacks, and no budget of time."
+               : "The file does not say whether time spent waiting is in it.";
+}
+
 struct constraint constraint_find(const struct tally *tally, struct arena *arena)
 {
     const struct profile *profile = tally->profile;
     struct budget budget = profile_budget(profile);
     double total = budget_total(&budget);
+    if (profile->format)
+        return (struct constraint){STATE_NONE, name_limits(profile)};
     if (profile->probe.looks < FEWEST_LOOKS || !(total > 0))
         return (struct constraint){
             STATE_NONE, "The run was too short, at this frequency, to name a constraint."};

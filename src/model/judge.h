@@ -26,6 +26,9 @@ enum decision {
 enum method {
     METHOD_SEQUENTIAL,
     METHOD_STUDENT, /* for too few pairs: it assumes normal noise, and may be asked only once */
+    METHOD_RANKS,   /* this and the rest are for samples that were not interleaved */
+    METHOD_WELCH,
+    METHOD_NONE,
     METHOD_KINDS
 };
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+const char *const sight_names[SIGHTS] = {"all", "cpu", NULL};
+
 void profile_start(struct profile *profile, enum unit unit, struct arena *arena)
 {
     *profile = (struct profile){.arena = arena, .unit = unit, .runs = 1, .exit_code = NAN};
@@ -20,11 +22,15 @@ uint32_t profile_frame(struct profile *profile, struct frame frame)
 {
     struct arena *arena = profile->arena;
     char *key = text_format(arena, "%s\n%s", frame.module ? frame.module : "", frame.name);
-    uint32_t number = lexicon_add(arena, &profile->frame_keys, key);
+    uint32_t place = lexicon_add(arena, &profile->frame_keys, key);
     arena_free(arena, key);
-    if (number == profile->frames.count)
+    /* A reader may have added frames by itself, so the keys' places need not be theirs. */
+    if (!profile->keyed_frames.items || place == profile->keyed_frames.count) {
+        *list_push(arena, &profile->keyed_frames) = (uint32_t)profile->frames.count;
         *list_push(arena, &profile->frames) =
             (struct frame){copy_if_any(arena, frame.name), copy_if_any(arena, frame.module), NULL};
+    }
+    uint32_t number = profile->keyed_frames.items[place];
     if (!profile->frames.items[number].file)
         profile->frames.items[number].file = copy_if_any(arena, frame.file);
     return number;
@@ -63,6 +69,39 @@ void profile_charge(struct profile *profile, const struct cost *cost)
     sum->value += cost->value;
     sum->variance += cost->variance;
     heap_use_add(&sum->heap, &cost->heap);
+}
+
+bool profile_add(struct profile *sum, const struct profile *more, struct error *err)
+{
+    if (sum->unit != more->unit || !text_equal(sum->event, more->event) || !sum->format ||
+        !more->format) {
+        error_set(err, "only profiles from other tools, of one event and unit, can be added up");
+        return error_remedy(err, "Show each alone, or compare them.");
+    }
+    uint32_t *nodes = arena_alloc(sum->arena, more->nodes.count, sizeof(*nodes));
+    for (size_t i = 1; i < more->nodes.count; i++)
+        nodes[i] = profile_node(sum, nodes[more->nodes.items[i].parent],
+                                profile_frame(sum, more->frames.items[more->nodes.items[i].frame]));
+    list_each (cost, &more->costs)
+        profile_charge(sum, &(struct cost){nodes[cost->node], .state = cost->state,
+                                           .value = cost->value, .variance = cost->variance});
+    sum->phases.items[0].wall_s += profile_wall(more);
+    return true;
+}
+
+double profile_most_cost(enum unit unit)
+{
+    return unit == UNIT_SECONDS ? 1e9 : 1e18;
+}
+
+const char *profile_unit_name(enum unit unit)
+{
+    return unit == UNIT_COUNT ? "samples" : unit_names[unit];
+}
+
+bool profile_is_heap(const struct profile *profile)
+{
+    return profile->unit == UNIT_BYTES && !profile->format;
 }
 
 double profile_wall(const struct profile *profile)

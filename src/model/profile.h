@@ -48,10 +48,29 @@ struct gap {
     double share;       /* of the total; NAN if that cannot be said */
 };
 
+enum {
+    MOST_PROFILE_NODES = 1 << 26,
+    MOST_PROFILE_DEPTH = 1 << 16
+};
+
+/* How much of a program's time a profile can show. */
+enum sight {
+    SIGHT_ALL,
+    SIGHT_CPU,
+    SIGHT_UNKNOWN,
+    SIGHTS
+};
+
+extern const char *const sight_names[SIGHTS];
+
 struct profile {
     struct arena *arena;
     const char *command;
-    enum unit unit; /* seconds, or bytes allocated */
+    const char
+        *format; /* of another tool's file, which has stacks and nothing else; NULL for our own */
+    const char *event; /* what that tool counted, or NULL */
+    enum sight sight;
+    enum unit unit; /* seconds, bytes, or a count of samples */
     size_t runs;
     double exit_code; /* as shells give it; NAN if it was still running */
     bool is_exact;    /* every allocation was counted */
@@ -74,6 +93,7 @@ struct profile {
     } probe;
 
     struct lexicon frame_keys;
+    LIST(uint32_t) keyed_frames;
     struct table children, cost_numbers;
 };
 
@@ -83,6 +103,16 @@ void profile_start(struct profile *profile, enum unit unit, struct arena *arena)
 uint32_t profile_frame(struct profile *profile, struct frame frame);
 uint32_t profile_node(struct profile *profile, uint32_t parent, uint32_t frame);
 void profile_charge(struct profile *profile, const struct cost *cost);
+
+/* Adds the stacks of another run, as their sum. */
+bool profile_add(struct profile *sum, const struct profile *more, struct error *err);
+
+/* Far beyond any real cost, and small enough to count in nanoseconds. */
+double profile_most_cost(enum unit unit);
+/* "s", "bytes" or "samples". */
+const char *profile_unit_name(enum unit unit);
+/* Whether it has the figures of struct heap_use. */
+bool profile_is_heap(const struct profile *profile);
 
 void heap_use_add(struct heap_use *sum, const struct heap_use *more);
 

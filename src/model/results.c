@@ -1,5 +1,7 @@
 #include "model/results.h"
 
+#include <math.h>
+
 const char *const stop_reason_names[STOP_KINDS] = {"decided", "runs", "budget", "interrupted"};
 
 const char *parameters_find(const struct parameters *parameters, const char *name)
@@ -44,7 +46,22 @@ const struct comparison *results_comparison(const struct results *results, const
 
 struct interval measure_median(const struct measure *measure)
 {
-    return judge_median(measure->samples.items, measure->samples.count);
+    if (measure->has_summary)
+        return (struct interval){measure->summary, -INFINITY, INFINITY};
+    struct interval interval = judge_median(measure->samples.items, measure->samples.count);
+    if (!measure->processes.count)
+        return interval;
+    struct interval wider = judge_median(measure->processes.items, measure->processes.count);
+    return (struct interval){interval.estimate, fmin(wider.low, interval.estimate),
+                             fmax(wider.high, interval.estimate)};
+}
+
+size_t results_count_siblings(const struct results *results, const struct sampling_record *record)
+{
+    size_t count = 1, left = results->sampling.count - (size_t)(record - results->sampling.items);
+    while (record->workload && count < left && text_equal(record[count].workload, record->workload))
+        count++;
+    return count;
 }
 
 static void merge_comparisons(struct results *results, const struct results *more,
@@ -65,6 +82,7 @@ static void merge_comparisons(struct results *results, const struct results *mor
 void results_append(struct results *results, const struct results *more, struct arena *arena)
 {
     merge_comparisons(results, more, arena);
+    results->tier = results->tier ? results->tier : more->tier;
     list_each (benchmark, &more->benchmarks)
         *list_push(arena, &results->benchmarks) = *benchmark;
     list_each (standing, &more->standings)

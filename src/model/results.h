@@ -22,7 +22,23 @@ struct numbers {
 struct measure {
     struct metric metric;
     struct numbers samples; /* in the order of the rounds, so equal indices are a pair */
+    bool has_summary;       /* in place of samples */
+    double summary;
+    struct numbers
+        processes;       /* the median of each, where a process gave several samples; or none */
+    size_t in_processes; /* how many of the samples those cover */
 };
+
+/* What a benchmark's samples are. */
+enum origin {
+    ORIGIN_PROCESSES,
+    ORIGIN_ONE_PROCESS,
+    ORIGIN_HISTORY, /* of different commits or times */
+    ORIGIN_UNKNOWN,
+    ORIGINS
+};
+
+extern const char *const origin_names[ORIGINS];
 
 /* One variant of one benchmark. The first variant of each name is that name's baseline. */
 struct benchmark {
@@ -34,6 +50,8 @@ struct benchmark {
     struct strings unshown; /* parameters that do not appear in the command */
     LIST(struct measure) measures;
     struct numbers exit_codes; /* as shells give them: 128 + N for signal N */
+    enum origin origin;
+    const char *failure; /* as its file tells it; NULL for none */
 };
 
 struct comparison {
@@ -62,10 +80,11 @@ enum stop_reason {
 
 extern const char *const stop_reason_names[STOP_KINDS];
 
-/* How the samples of one workload were taken. */
+/* How the samples of one benchmark were taken. */
 struct sampling_record {
     const char *name;
-    const char *metric; /* the judged one */
+    const char *workload; /* that reported this benchmark, under --read; else NULL */
+    const char *metric;   /* the judged one */
     size_t seed, rounds;
     double elapsed_s;
     enum stop_reason stopped;
@@ -80,6 +99,7 @@ struct results {
     LIST(struct sampling_record) sampling;
     struct metrics unavailable;
     struct machine machine;
+    const char *tier; /* "micro", or NULL */
     struct strings warnings;
 };
 
@@ -94,6 +114,22 @@ const struct comparison *results_comparison(const struct results *results, const
                                             const char *candidate, const char *metric);
 
 struct interval measure_median(const struct measure *measure);
+
+/* How many records, from this one on, are of one workload. */
+size_t results_count_siblings(const struct results *results, const struct sampling_record *record);
+
+/* These close a process: the samples since the last one become one. */
+void measure_end_process(struct measure *measure, struct arena *arena);
+void benchmark_end_process(struct benchmark *benchmark, struct arena *arena);
+void results_end_process(struct results *results, struct arena *arena);
+/* After the last: notes which benchmarks had more than one. */
+void results_settle_processes(struct results *results);
+/* The values that are independent of each other, as far as the data shows. */
+const struct numbers *measure_units(const struct measure *measure);
+
+/* Adds the results of other processes. What was concluded from the old ones is dropped. */
+bool results_pool(struct results *sum, const struct results *more, struct arena *arena,
+                  struct error *err);
 
 /* Adds the results of another workload. They then share their samples. */
 void results_append(struct results *results, const struct results *more, struct arena *arena);

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const unit_names[UNIT_KINDS] = {"", "count", "s", "bytes", "share", "multiple"};
+const char *const unit_names[UNIT_KINDS] = {"",      "count",    "s",   "bytes",
+                                            "share", "multiple", "1/s", "bytes/s"};
 
 /* Within a unit, the scales used for showing values stand in rising order. */
 static const struct spelling {
@@ -14,26 +15,48 @@ static const struct spelling {
     enum unit unit;
     bool shown;
 } spellings[] = {
-    {"ns", 1e-9, UNIT_SECONDS, true},  {"µs", 1e-6, UNIT_SECONDS, true},
-    {"μs", 1e-6, UNIT_SECONDS, false}, {"us", 1e-6, UNIT_SECONDS, false},
-    {"ms", 1e-3, UNIT_SECONDS, true},  {"s", 1, UNIT_SECONDS, true},
-    {"m", 60, UNIT_SECONDS, false},    {"min", 60, UNIT_SECONDS, false},
-    {"h", 3600, UNIT_SECONDS, false},  {"B", 1, UNIT_BYTES, true},
-    {"KiB", 0x1p10, UNIT_BYTES, true}, {"MiB", 0x1p20, UNIT_BYTES, true},
-    {"GiB", 0x1p30, UNIT_BYTES, true}, {"TiB", 0x1p40, UNIT_BYTES, true},
-    {"kB", 1e3, UNIT_BYTES, false},    {"KB", 1e3, UNIT_BYTES, false},
-    {"MB", 1e6, UNIT_BYTES, false},    {"GB", 1e9, UNIT_BYTES, false},
-    {"TB", 1e12, UNIT_BYTES, false},   {"%", 0.01, UNIT_SHARE, true},
+    {"ns", 1e-9, UNIT_SECONDS, true},
+    {"µs", 1e-6, UNIT_SECONDS, true},
+    {"μs", 1e-6, UNIT_SECONDS, false},
+    {"us", 1e-6, UNIT_SECONDS, false},
+    {"ms", 1e-3, UNIT_SECONDS, true},
+    {"s", 1, UNIT_SECONDS, true},
+    {"m", 60, UNIT_SECONDS, false},
+    {"min", 60, UNIT_SECONDS, false},
+    {"h", 3600, UNIT_SECONDS, false},
+    {"B", 1, UNIT_BYTES, true},
+    {"KiB", 0x1p10, UNIT_BYTES, true},
+    {"MiB", 0x1p20, UNIT_BYTES, true},
+    {"GiB", 0x1p30, UNIT_BYTES, true},
+    {"TiB", 0x1p40, UNIT_BYTES, true},
+    {"kB", 1e3, UNIT_BYTES, false},
+    {"KB", 1e3, UNIT_BYTES, false},
+    {"MB", 1e6, UNIT_BYTES, false},
+    {"GB", 1e9, UNIT_BYTES, false},
+    {"TB", 1e12, UNIT_BYTES, false},
+    {"%", 0.01, UNIT_SHARE, true},
     {"x", 1, UNIT_MULTIPLE, true},
+    {"/s", 1, UNIT_RATE, true},
+    {"k/s", 1e3, UNIT_RATE, true},
+    {"M/s", 1e6, UNIT_RATE, true},
+    {"G/s", 1e9, UNIT_RATE, true},
+    {"B/s", 1, UNIT_BYTE_RATE, true},
+    {"kB/s", 1e3, UNIT_BYTE_RATE, true},
+    {"MB/s", 1e6, UNIT_BYTE_RATE, true},
+    {"GB/s", 1e9, UNIT_BYTE_RATE, true},
+    {"KiB/s", 0x1p10, UNIT_BYTE_RATE, false},
+    {"MiB/s", 0x1p20, UNIT_BYTE_RATE, false},
+    {"GiB/s", 0x1p30, UNIT_BYTE_RATE, false},
 };
 
 const char *number_parse(double *out, const char *text)
 {
     /* strtod alone would also take "nan", "inf" and hexadecimal, and so misread "0x". */
-    char decimal[512] = {0}, *end;
+    char decimal[512], *end;
     size_t length = strspn(text, "+-.0123456789eE");
     if (length >= sizeof(decimal))
         return NULL;
+    decimal[length] = '\0';
     *out = strtod(memcpy(decimal, text, length), &end);
     return end > decimal && isfinite(*out) ? text + (end - decimal) : NULL;
 }
@@ -68,6 +91,17 @@ static bool refuse_suffix(const char *text, const char *suffix, struct error *er
     return false;
 }
 
+double unit_convert(double value, double scale)
+{
+    double inverse = round(1 / scale);
+    return scale < 1 && fabs(inverse * scale - 1) < 1e-12 ? value / inverse : value * scale;
+}
+
+bool value_is_usable(double value)
+{
+    return fabs(value) < 1e100;
+}
+
 bool quantity_parse(struct quantity *out, const char *text, struct error *err)
 {
     const char *suffix = number_parse(&out->value, text);
@@ -80,8 +114,7 @@ bool quantity_parse(struct quantity *out, const char *text, struct error *err)
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         double size = spellings[i].size;
         if (text_equal(suffix, spellings[i].suffix)) {
-            /* Dividing by 1000 is exact where multiplying by 0.001 is not. */
-            out->value = size < 1 ? out->value / round(1 / size) : out->value * size;
+            out->value = unit_convert(out->value, size);
             out->unit = spellings[i].unit;
             return isfinite(out->value) || error_set(err, "'%s' is too large", text);
         }
@@ -98,6 +131,8 @@ const char *unit_example(enum unit unit)
         [UNIT_BYTES] = "a size, such as 200MiB",
         [UNIT_SHARE] = "a percentage, such as 2%",
         [UNIT_MULTIPLE] = "a multiple, such as 0.5x",
+        [UNIT_RATE] = "a rate, such as 500/s or 2M/s",
+        [UNIT_BYTE_RATE] = "a rate, such as 200MB/s",
     };
     return examples[unit];
 }
@@ -147,7 +182,7 @@ const char *scale_format(struct arena *arena, struct scale scale, double value)
     const char *digits = scale_digits(arena, scale, value);
     if (!scale.suffix)
         return digits;
-    return text_format(arena, "%s%s%s", digits, strchr("%x", *scale.suffix) ? "" : " ",
+    return text_format(arena, "%s%s%s", digits, strchr("%x/", *scale.suffix) ? "" : " ",
                        scale.suffix);
 }
 

@@ -11,6 +11,8 @@ enum unit {
     UNIT_BYTES,
     UNIT_SHARE,    /* 2% */
     UNIT_MULTIPLE, /* 0.5x */
+    UNIT_RATE,     /* each second */
+    UNIT_BYTE_RATE,
     UNIT_KINDS
 };
 
@@ -25,6 +27,11 @@ struct quantity {
 /* Reads a finite decimal number at the start of text. Returns its end, or NULL if none is there. */
 const char *number_parse(double *out, const char *text);
 bool count_parse(size_t *out, const char *text, struct error *err);
+
+/* value * scale, exactly where the scale is a thousandth or the like. */
+double unit_convert(double value, double scale);
+/* Finite, and small enough to square and to add up. */
+bool value_is_usable(double value);
 
 /* A number with any known unit, or with none. */
 bool quantity_parse(struct quantity *out, const char *text, struct error *err);

@@ -136,6 +136,9 @@ static void view_caveats(struct report *report, const struct difference *differe
     report_begin(report, BLOCK_GAP);
     for (enum side side = 0; side < SIDES; side++) {
         const struct profile *profile = difference->tallies[side].profile;
+        if (profile->format && profile->unit != UNIT_BYTES)
+            report_bullet(report, TONE_PLAIN, "%s: %s", sides[side],
+                          constraint_find(&difference->tallies[side], report->arena).text);
         if (profile->exit_code > 0)
             report_bullet(report, TONE_CAUTION, "%s: the command failed, with status %.0f.",
                           sides[side], profile->exit_code);
@@ -145,7 +148,7 @@ static void view_caveats(struct report *report, const struct difference *differe
                     report, TONE_PLAIN, "%s: %s%s", sides[side], gap->text,
                     text_equal(gap->kind, "symbols") ? " Two builds name those differently." : "");
     }
-    if (difference->tallies[BEFORE].profile->unit == UNIT_SECONDS)
+    if (difference->tallies[BEFORE].profile->unit != UNIT_BYTES)
         report_say(report, TONE_FAINT,
                    "Noise here is that of sampling. Runs also differ by themselves: for a verdict, "
                    "use bench or verify.");
@@ -156,21 +159,23 @@ void view_difference(struct report *report, const struct difference *difference,
     const struct profile *before = difference->tallies[BEFORE].profile;
     const struct profile *after = difference->tallies[AFTER].profile;
     enum shift shift = difference_judge(difference, &difference->total);
-    report_say(report, TONE_STRONG,
-               "%s %s -> %s: ", before->unit == UNIT_BYTES ? "Allocated" : "Over all threads,",
+    report_say(report, TONE_STRONG, "%s %s -> %s: ",
+               profile_is_heap(before) ? "Allocated"
+               : before->format        ? "In all,"
+                                       : "Over all threads,",
                amount(report, difference, difference->total.value[BEFORE]),
                amount(report, difference, difference->total.value[AFTER]));
     report_add(report, shift_tones[shift], "%s", spell_shift(shift));
-    if (before->unit == UNIT_BYTES)
+    if (profile_is_heap(before) && profile_is_heap(after))
         report_say(report, TONE_PLAIN, "Peak %s -> %s. Live at the end %s -> %s.",
                    amount(report, difference, difference->tallies[BEFORE].heap.peak),
                    amount(report, difference, difference->tallies[AFTER].heap.peak),
                    amount(report, difference, difference->tallies[BEFORE].heap.live),
                    amount(report, difference, difference->tallies[AFTER].heap.live));
-    else
+    else if (profile_wall(before) > 0 && profile_wall(after) > 0)
         report_say(report, TONE_PLAIN, "Wall time %s -> %s.",
-                   amount(report, difference, profile_wall(before)),
-                   amount(report, difference, profile_wall(after)));
+                   unit_format(report->arena, profile_wall(before), UNIT_SECONDS),
+                   unit_format(report->arena, profile_wall(after), UNIT_SECONDS));
     view_bottleneck(report, difference);
     view_parts(report, difference);
     if (difference->functions.count)

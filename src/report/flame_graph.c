@@ -177,7 +177,7 @@ void flame_graph_write(FILE *stream, const struct tally *tally)
     lay_out(&drawing, tally, 1);
     size_t bottom = HEADER + height_of(&drawing, BEFORE);
     begin(&drawing, bottom + MARGIN, tally->profile->command,
-          drawing.unit == UNIT_BYTES
+          profile_is_heap(tally->profile)
               ? text_format(&drawing.arena, "%s allocated.", amount(&drawing, tally->total))
               : constraint_find(tally, &drawing.arena).text);
     double x = MARGIN;

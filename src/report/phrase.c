@@ -1,6 +1,7 @@
 #include "report/phrase.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool is_bounded(struct interval interval)
 {
@@ -71,6 +72,18 @@ const char *phrase_decision(enum role role, enum decision decision)
     if (role == ROLE_WRONG_IF)
         return kills[decision];
     return role == ROLE_GOAL ? goal_names[decision] : decision_names[decision];
+}
+
+size_t phrase_shared_start(const struct strings *names)
+{
+    size_t length = names->count > 1 ? strcspn(names->items[0], " =[(") : 0;
+    list_each (name, names)
+        while (length && strncmp(*name, names->items[0], length) != 0)
+            length--;
+    while (length && (names->items[0][length - 1] != '.' ||
+                      text_starts_with(names->items[0] + length, "py::")))
+        length--;
+    return length > 8 ? length : 0;
 }
 
 const char *phrase_split(struct arena *arena, const struct split *split)

@@ -17,6 +17,9 @@ const char *phrase_more_runs(struct arena *arena, double runs);
 /* In words that suit the role: a goal is met, a kill condition is ruled out. */
 const char *phrase_decision(enum role role, enum decision decision);
 
+/* How many bytes of package or class all the names start with, which a table can leave out. */
+size_t phrase_shared_start(const struct strings *names);
+
 const char *phrase_split(struct arena *arena, const struct split *split);
 const char *phrase_machine(struct arena *arena, const struct machine *machine);
 

@@ -1,5 +1,7 @@
 #include "report/profile_view.h"
 
+#include "model/constraint.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,15 +30,20 @@ static void view_functions(struct report *report, const struct tally *tally, siz
 {
     struct arena *arena = report->arena;
     report_heading(report, "Top functions");
-    report_table(report, (const char *[]){"self", "", "total", "mostly", "function", NULL});
+    enum unit unit = tally->profile->unit;
+    bool has_states = !tally->profile->format;
+    report_table(report, (const char *[]){"self", "", "total", has_states ? "mostly" : "",
+                                          "function", NULL});
     list_each (function, &tally->functions) {
         if (!rows-- || function->self < 0.001 * tally->total)
             break;
         report_row(report);
-        report_add(report, TONE_PLAIN, "%s", unit_format(arena, function->self, UNIT_SECONDS));
+        report_add(report, TONE_PLAIN, "%s", unit_format(arena, function->self, unit));
         report_add(report, TONE_PLAIN, "%s", phrase_share(arena, function->self, tally->total));
-        report_add(report, TONE_PLAIN, "%s", unit_format(arena, function->total, UNIT_SECONDS));
-        report_add(report, TONE_PLAIN, "%s", main_state(function));
+        report_add(report, TONE_PLAIN, "%s", unit_format(arena, function->total, unit));
+        report_add(report, TONE_PLAIN, "%s",
+                   has_states ? main_state(function)
+                              : phrase_share(arena, function->total, tally->total));
         report_add(report, TONE_CODE, "%s",
                    function_shorten(arena, function->frame->name, USUAL_NAME_WIDTH));
     }
@@ -97,10 +104,11 @@ void view_paths(struct report *report, const struct tally *tally)
     if (!paths.count)
         return;
     qsort(paths.items, paths.count, sizeof(struct path), by_value);
-    bool is_time = profile->unit == UNIT_SECONDS;
+    bool is_time = profile->unit == UNIT_SECONDS && !profile->format;
     report_heading(report, "Hottest paths");
     report_table(report, is_time ? (const char *[]){"time", "", "state", "path", NULL}
-                                 : (const char *[]){"allocated", "", "path", NULL});
+                                 : (const char *[]){profile->format ? "cost" : "allocated", "",
+                                                    "path", NULL});
     list_each (path, &paths) {
         if (path == paths.items + MOST_PATHS ||
             (path > paths.items && path->value < 0.005 * tally->total))
@@ -147,7 +155,15 @@ static bool has_own_frame(const struct tally *tally)
 void view_profile(struct report *report, const struct tally *tally, size_t rows)
 {
     const struct profile *profile = tally->profile;
-    if (profile->unit == UNIT_BYTES) {
+    if (profile->format) {
+        report_say(report, TONE_STRONG, "%s%s%s%s, from %s.",
+                   unit_format(report->arena, tally->total, profile->unit),
+                   profile->unit == UNIT_COUNT && !profile->event ? " samples" : "",
+                   profile->event ? " of " : "", profile->event ? profile->event : "",
+                   profile->format);
+        report_say(report, TONE_PLAIN, "%s", constraint_find(tally, report->arena).text);
+        view_functions(report, tally, rows);
+    } else if (profile->unit == UNIT_BYTES) {
         view_heap(report, tally, rows);
     } else {
         view_budget(report, tally);
@@ -156,7 +172,7 @@ void view_profile(struct report *report, const struct tally *tally, size_t rows)
             view_functions(report, tally, rows);
     }
     view_paths(report, tally);
-    if (tally->functions.count && (tally->ours > 0 || profile->ours.count)) {
+    if (tally->functions.count && ((tally->ours > 0 && !profile->format) || profile->ours.count)) {
         report_begin(report, BLOCK_GAP);
         report_say(report, TONE_PLAIN,
                    "%s is in your own code itself, and %s in libraries and the system.",
@@ -165,5 +181,6 @@ void view_profile(struct report *report, const struct tally *tally, size_t rows)
     }
     if (profile->ours.count && tally->functions.count && !has_own_frame(tally))
         report_say(report, TONE_CAUTION, "No function, module or file here matches --ours.");
-    view_gaps(report, profile);
+    if (!profile->format)
+        view_gaps(report, profile);
 }

@@ -212,6 +212,60 @@ void view_conditions(const struct results_view *view, const struct sampling_reco
     }
 }
 
+static void view_benchmark_rows(const struct results_view *view,
+                                const struct sampling_record *record, const char *name,
+                                bool names_variant)
+{
+    struct report *report = view->report;
+    struct group group = group_of(view, record);
+    for (size_t i = group.count > 1; i < group.count; i++) {
+        const struct benchmark *benchmark = &group.items[i];
+        const struct comparison *comparison = judged_comparison(view, record, benchmark);
+        const struct measure *measure = benchmark_find(benchmark, record->metric);
+        if (!measure || (i && !comparison))
+            continue;
+        report_row(report);
+        report_add(report, TONE_CODE, "%s%s%s", name, names_variant ? ": " : "",
+                   names_variant ? benchmark->variant : "");
+        if (!comparison) {
+            report_add(report, TONE_PLAIN, "%s",
+                       show_interval(view, measure_median(measure), measure->metric.unit));
+            continue;
+        }
+        report_add(report, TONE_PLAIN, "%s", show_move(view, &group, benchmark, comparison));
+        report_add(report, TONE_PLAIN, "%s", show_change(view, benchmark, comparison));
+        report_add(report, tone_of_verdict(comparison->judgement.verdict), "%s",
+                   verdict_names[comparison->judgement.verdict]);
+    }
+}
+
+void view_findings(const struct results_view *view, const struct sampling_record *first)
+{
+    size_t count = results_count_siblings(view->results, first),
+           variants = group_of(view, first).count;
+    struct strings names = {0};
+    for (size_t i = 0; i < count; i++)
+        strings_add(view->report->arena, &names, first[i].name);
+    size_t shared = phrase_shared_start(&names);
+    if (count == 1)
+        view_verdicts(view, first);
+    else
+        report_table(view->report,
+                     (const char *[]){"benchmark", first->metric, variants > 1 ? "change" : NULL,
+                                      "verdict", NULL});
+    for (size_t i = 0; count > 1 && i < count; i++)
+        view_benchmark_rows(view, &first[i], first[i].name + shared, variants > 2);
+    for (size_t i = 0; i < count; i++) {
+        struct report *report = view->report;
+        size_t before = report->blocks.count;
+        view_side_effects(view, &first[i]);
+        view_conditions(view, &first[i]);
+        for (size_t k = before; count > 1 && k < report->blocks.count; k++)
+            *list_push(report->arena, &report->blocks.items[k].lines.items[0]) = (struct span){
+                TONE_PLAIN, text_format(report->arena, " (%s)", first[i].name + shared)};
+    }
+}
+
 struct row {
     const struct benchmark *benchmark;
     double key;
@@ -265,7 +319,8 @@ void view_metrics(const struct results_view *view, const struct sampling_record 
     struct group group = group_of(view, workload);
     if (!group.count)
         return;
-    const char *main[] = {workload->metric, "time", "wall", "cpu", "rss", "faults", "switches"};
+    const char *main[] = {workload->metric, "time", "wall", "throughput", "bytes",
+                          "allocs",         "cpu",  "rss",  "faults",     "switches"};
     const char *counters[] = {"cycles", "instructions", "cache-misses", "branch-misses"};
     add_metric_table(view, &group, &(struct strings){.items = main, .count = COUNT_OF(main)},
                      workload->metric);
@@ -349,13 +404,13 @@ struct strings view_caveats(const struct results_view *view, const struct sampli
 }
 
 static void view_introduction(const struct results_view *view,
-                              const struct sampling_record *workload)
+                              const struct sampling_record *workload, size_t benchmarks)
 {
     struct report *report = view->report;
     struct group group = group_of(view, workload);
-    bool named = !group.count || !text_equal(workload->name, group.items[0].variant);
-    if (named)
-        report_heading(report, "%s", workload->name);
+    const char *name = benchmarks > 1 ? workload->workload : workload->name;
+    if (!group.count || !text_equal(name, group.items[0].variant))
+        report_heading(report, "%s", name);
     if (group.count == 1)
         report_say(report, TONE_CODE, "%s", group.items[0].variant);
     for (size_t i = 0; group.count > 1 && i < (group.numbered ? group.count : 1); i++) {
@@ -382,16 +437,17 @@ static void view_unavailable(const struct results_view *view)
 void view_results(const struct results_view *view)
 {
     struct report *report = view->report;
-    list_each (workload, &view->results->sampling) {
-        view_introduction(view, workload);
+    for (size_t at = 0, count; at < view->results->sampling.count; at += count) {
+        const struct sampling_record *workload = &view->results->sampling.items[at];
+        count = results_count_siblings(view->results, workload);
+        view_introduction(view, workload, count);
         if (!workload->rounds) {
             report_say(report, TONE_CAUTION, "Interrupted before every variant had run once.");
             return;
         }
-        view_verdicts(view, workload);
-        view_side_effects(view, workload);
-        view_conditions(view, workload);
-        view_metrics(view, workload);
+        view_findings(view, workload);
+        if (count == 1)
+            view_metrics(view, workload);
         report_begin(report, BLOCK_GAP);
         report_say(report, TONE_FAINT, "Medians of %s.", view_sampling(view, workload));
         struct strings caveats = view_caveats(view, workload);

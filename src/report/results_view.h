@@ -17,6 +17,8 @@ void view_verdicts(const struct results_view *view, const struct sampling_record
 /* The other metrics that got worse. */
 void view_side_effects(const struct results_view *view, const struct sampling_record *workload);
 void view_conditions(const struct results_view *view, const struct sampling_record *workload);
+/* Those three, for a workload and all the benchmarks that it reported. */
+void view_findings(const struct results_view *view, const struct sampling_record *first);
 /* One row for each variant. */
 void view_metrics(const struct results_view *view, const struct sampling_record *workload);
 

@@ -74,7 +74,7 @@ def test_read_hears_neither_stderr_nor_hooks_nor_earlier_runs(here):
     assert samples(document, "value") == [[1000, 62, 3]]
 
 
-@pytest.mark.parametrize("text", ["", "fast", "1\n2", "12 apples", "1,5", "nan", "inf", "1e999", "1\0 2"])
+@pytest.mark.parametrize("text", ["", "fast", "12 apples", "1,500", "nan", "inf", "1e999", "1\0 2"])
 def test_output_that_is_no_number_is_an_invalid_measurement(here, text):
     here.write("number", text)
     message = here.ask("bench", "--read", "--runs", 2, "cat number", expect=4)["message"]

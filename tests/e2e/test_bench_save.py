@@ -49,7 +49,7 @@ def test_an_invalid_measurement_leaves_earlier_files_alone(here):
 
 @pytest.mark.parametrize("flags, part", [
     (["--save", "missing/a.json"], "missing"), (["--save", "folder.json"], "folder.json"),
-    (["--save", "a.txt"], ".json"), (["--save", "jsno:a"], "'json'"), (["--save", "json:"], "--save"),
+    (["--save", "a.text"], ".json"), (["--save", "jsno:a"], "'json'"), (["--save", "json:"], "--save"),
     (["--json", "--save", "md:-"], "stdout"), (["--export-csv", "missing/a"], "missing")])
 def test_a_bad_destination_is_refused_before_anything_runs(here, flags, part):
     (here.path / "folder.json").mkdir()

@@ -143,7 +143,7 @@ def test_an_invalid_measurement_outranks_a_failed_gate(here):
 
 
 def test_wrong_usage_outranks_an_invalid_measurement(here):
-    assert "valeu" in judge(here, "--goal", "valeu<1", "false", expect=2)["message"]
+    assert "valeu" in here.ask("bench", "--goal", "valeu<1", "false", expect=2)["message"]
 
 
 @pytest.mark.parametrize("flags", [["--gate"], ["--goal", "value<0.5x"]])

@@ -1,0 +1,23 @@
+/* What show and compare share. */
+#pragma once
+
+#include "cli/profile_command.h"
+#include "reader/dataset.h"
+
+#define FILE_KEYS                                                                                  \
+    {KEY_FORMAT, "the files' format, if their content does not tell"},                             \
+        {KEY_VALUE, "the column to read from any table, or a dotted path into JSON"},              \
+        {KEY_DECIMAL, "point or comma, where the numbers leave that open"},                        \
+        {KEY_BETTER, "higher or lower, for a value whose unit does not tell"},                     \
+    {                                                                                              \
+        KEY_FILTER, "keep only the benchmarks whose names match"                                   \
+    }
+
+/* One for each positional argument, filtered and narrowed as the flags ask. Their notes are given
+ * as warnings. NULL on failure. */
+struct dataset *file_command_load(const struct arguments *arguments, bool runs_apart,
+                                  struct session *session);
+
+/* What the file at that position goes by: its path, with a number if that comes twice. */
+const char *file_command_label(const struct arguments *arguments, size_t position,
+                               struct arena *arena);

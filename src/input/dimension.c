@@ -1,0 +1,143 @@
+#include "input/dimension.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MOST_WORD = 32
+};
+
+struct spelling {
+    const char *words; /* each between spaces */
+    double scale;
+};
+
+/* Three micro signs: Latin-1's in UTF-8, the Greek letter, and Latin-1's own byte. */
+static const struct spelling times[] = {
+    {" ps picosecond ", 1e-12},
+    {" ns nsec nanosecond nanos ", 1e-9},
+    {" us usec microsecond micros µs μs \xb5s ", 1e-6},
+    {" ms msec millisecond millis ", 1e-3},
+    {" s sec second ", 1},
+    {" m min minute ", 60},
+    {" h hr hour ", 3600},
+    {" day ", 86400},
+    {0},
+};
+
+static const struct spelling sizes[] = {
+    {" b byte ", 1},
+    {" kb kilobyte ", 1e3},
+    {" mb megabyte ", 1e6},
+    {" gb gigabyte ", 1e9},
+    {" tb terabyte ", 1e12},
+    {" kib kibibyte ", 0x1p10},
+    {" mib mebibyte ", 0x1p20},
+    {" gib gibibyte ", 0x1p30},
+    {" tib ", 0x1p40},
+    {0},
+};
+
+static const struct spelling operations[] = {
+    {" op operation iter iteration it call req request item elem tx txn query queries run ", 1},
+    {" k kop kelem ", 1e3},
+    {" mop melem ", 1e6},
+    {0},
+};
+
+static const struct spelling rates[] = {{" rps qps tps hz fps iops ", 1}, {0}};
+
+/* 0 if it is none of them. Case and a plural do not matter. */
+static double scale_of(const struct spelling *spellings, const char *word, size_t length)
+{
+    char key[MOST_WORD + 3];
+    for (; length && *word == ' '; length--)
+        word++;
+    while (length && word[length - 1] == ' ')
+        length--;
+    /* An M alone is a million as often as a minute. */
+    if (!length || length > MOST_WORD || (length == 1 && *word == 'M'))
+        return 0;
+    for (int plural = 0; plural <= (length > 2 && (word[length - 1] | 0x20) == 's'); plural++) {
+        *(char *)mempcpy(mempcpy(mempcpy(key, " ", 1), word, length - (size_t)plural), " ", 1) =
+            '\0';
+        for (const struct spelling *each = spellings; each->words; each++)
+            if (!strchr(key + 1, ' ')[1] && strcasestr(each->words, key))
+                return each->scale;
+    }
+    return 0;
+}
+
+static struct dimension known(const char *name, enum unit unit, double scale)
+{
+    bool is_rate = unit == UNIT_RATE || unit == UNIT_BYTE_RATE;
+    return (struct dimension){{name, unit, is_rate, NULL}, scale, true};
+}
+
+struct dimension dimension_of(const char *unit)
+{
+    const char *slash = strchr(unit, '/'), *per = strcasestr(unit, " per ");
+    const char *below = slash ? slash + 1 : per ? per + strlen(" per ") : NULL;
+    size_t above = slash ? (size_t)(slash - unit) : per ? (size_t)(per - unit) : strlen(unit);
+    double span = below ? scale_of(times, below, strlen(below)) : 0, scale;
+    if (span > 0) {
+        if ((scale = scale_of(sizes, unit, above)) > 0)
+            return known("bandwidth", UNIT_BYTE_RATE, scale / span);
+        scale = above && *unit != '1' ? scale_of(operations, unit, above) : 1;
+        struct dimension rate =
+            known(scale > 0 ? "throughput" : unit, UNIT_RATE, (scale > 0 ? scale : 1) / span);
+        rate.metric.higher_is_better = !strcasestr(unit, "err") && !strcasestr(unit, "fail");
+        return rate;
+    }
+    if (!below || scale_of(operations, below, strlen(below)) == 1) {
+        if ((scale = scale_of(times, unit, above)) > 0)
+            return known("time", UNIT_SECONDS, scale);
+        if ((scale = scale_of(sizes, unit, above)) > 0)
+            return known("bytes", UNIT_BYTES, scale);
+        if (strncasecmp(unit, "alloc", strlen("alloc")) == 0)
+            return known("allocs", UNIT_COUNT, 1);
+    }
+    if (scale_of(rates, unit, strlen(unit)) > 0)
+        return known("throughput", UNIT_RATE, 1);
+    if (text_equal(unit, "%") || strcasecmp(unit, "percent") == 0)
+        return known("value", UNIT_SHARE, 0.01);
+    return (struct dimension){{*unit ? unit : "value", UNIT_NONE, false, NULL}, 1, false};
+}
+
+bool dimension_name_is_rate(const char *name)
+{
+    static const char *const parts[] = {"throughput", "bandwidth", "per_s", "per sec",
+                                        "persec",     "rps",       "qps"};
+    bool is_rate = false;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        is_rate |= strcasestr(name, parts[i]) != NULL;
+    return is_rate && !strcasestr(name, "err") && !strcasestr(name, "fail");
+}
+
+const char *dimension_split_header(const char *header, const char **unit, struct arena *arena)
+{
+    size_t length = strlen(header);
+    const char *last = length ? &header[length - 1] : header, *in = strstr(header, " in ");
+    const char *start = *last == ')'   ? strrchr(header, '(')
+                        : *last == ']' ? strrchr(header, '[')
+                                       : NULL;
+    bool is_bracketed = start != NULL;
+    if (!start)
+        start = in ? in + strlen(" in") : strrchr(header, strchr(header, ' ') ? ' ' : '_');
+    *unit = start && start > header
+                ? text_copy(arena, start + 1, (size_t)(last - start) - is_bracketed)
+                : "";
+    /* A suffix such as _min, _b or per_s is more likely a word than a unit. */
+    bool is_doubtful =
+        !is_bracketed && !in &&
+        (text_equal(*unit, "min") || (strlen(*unit) < 2 && !text_equal(*unit, "s")) ||
+         strcasestr(header, "per_") || strcasestr(header, "per "));
+    if (!start || is_doubtful || !dimension_of(*unit).is_known) {
+        bool is_unit =
+            strlen(header) > 1 && !strcasestr(" min day ", header) && dimension_of(header).is_known;
+        *unit = is_unit ? header : NULL;
+        return header;
+    }
+    const char *end = in && !is_bracketed ? in : start;
+    return text_trim(arena, text_copy(arena, header, (size_t)(end - header)));
+}

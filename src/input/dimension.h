@@ -1,0 +1,21 @@
+/* Units as other tools spell them: "ns/op", "MB/s", "Megabytes". */
+#pragma once
+
+#include "model/metric.h"
+
+struct dimension {
+    struct metric metric; /* time, throughput, bytes, bandwidth, allocs; or the unit's own name */
+    double scale;         /* to the metric's unit */
+    bool is_known;
+};
+
+/* Any spelling gives an answer. An unknown one is a bare number, and better higher only if it is
+ * so much a second. Its name is borrowed. */
+struct dimension dimension_of(const char *unit);
+
+/* Whether a name such as ops_per_s or Throughput says that more is better. */
+bool dimension_name_is_rate(const char *name);
+
+/* Splits "latency (ms)", "latency [ms]", "latency in ms" and "latency_ms". "seconds" is both.
+ * Without a known unit, the header is the name, and *unit is NULL. */
+const char *dimension_split_header(const char *header, const char **unit, struct arena *arena);

@@ -1,0 +1,49 @@
+/* The one way in for every file, and for stdin. Readers get UTF-8 lines or bytes: gzip, byte order
+ * marks, UTF-16 and the kinds of line end are undone here. */
+#pragma once
+
+#include "base/error.h"
+
+#include <iconv.h>
+#include <zlib.h>
+
+/* Far above real files, and low enough that a bad one is refused before it does harm. */
+#define MOST_INPUT_BYTES ((uint64_t)16 << 30) /* after decompression */
+enum {
+    MOST_DOCUMENT_BYTES = 512 << 20, /* of a format that is read whole */
+    MOST_LINE_BYTES = 16 << 20,
+    HEAD_BYTES = 1 << 20
+};
+
+struct input {
+    struct arena *arena;
+    struct error *err;
+    bool failed, ended;
+    size_t line; /* the number of the last one given */
+
+    gzFile file;
+    bool is_wide;
+    iconv_t decoder; /* if it is wide */
+    char undecoded[1 << 14];
+    size_t undecoded_bytes;
+    char line_end;
+    char *buffer;
+    size_t start, end, capacity;
+    uint64_t total;
+};
+
+/* Takes over the descriptor. Whatever it returns, call input_close. */
+bool input_open(struct input *input, int fd, struct arena *arena, struct error *err);
+void input_close(struct input *input);
+
+/* A copy of the start, which stays to be read. It is all there is if input->ended. */
+struct text input_head(const struct input *input, struct arena *arena);
+
+/* The next line without its end, for the caller to change; valid until the next call. NULL at the
+ * end, or if input->failed. length may be NULL. */
+char *input_line(struct input *input, size_t *length);
+bool input_rest(struct input *input, struct text *out);
+
+/* Puts the line's number before the message, and marks the input as failed. */
+void input_blame(struct input *input, const char *format, ...) PRINTF_LIKE(2);
+#define input_error(input, ...) (input_blame(input, __VA_ARGS__), error_raised())

@@ -1,0 +1,145 @@
+/* Files and folders, and adding them up. */
+#include "reader/dataset.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <regex.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void dataset_as_results(struct dataset *dataset, struct arena *arena)
+{
+    if (dataset->shape != SHAPE_LATENCY)
+        return;
+    struct benchmark *benchmark = list_push(arena, &dataset->results.benchmarks);
+    *benchmark = (struct benchmark){.name = "latency", .variant = ""};
+    for (enum quantile quantile = 0; quantile < QUANTILES; quantile++)
+        if (!isnan(dataset->latency.quantiles[quantile]))
+            *list_push(arena, &benchmark->measures) =
+                (struct measure){.metric = {quantile_names[quantile], UNIT_SECONDS},
+                                 .has_summary = true,
+                                 .summary = dataset->latency.quantiles[quantile]};
+    dataset->shape = SHAPE_RESULTS;
+}
+
+bool dataset_merge(struct dataset *sum, const struct dataset *more, struct arena *arena,
+                   struct error *err)
+{
+    if (sum->shape != more->shape || !sum->shape) {
+        error_set(err, "it cannot be added to what came before, which is %s", sum->format);
+        return error_remedy(err,
+                            "Give files that all hold results, all latencies, or all profiles.");
+    }
+    list_each (note, &more->notes)
+        if (!strings_contain(&sum->notes, *note))
+            strings_add(arena, &sum->notes, *note);
+    if (sum->shape == SHAPE_LATENCY)
+        return latency_add(&sum->latency, &more->latency, arena, err);
+    if (sum->shape == SHAPE_PROFILE)
+        return profile_add(&sum->profile, &more->profile, err);
+    sum->is_unnamed &= more->is_unnamed;
+    return results_pool(&sum->results, &more->results, arena, err);
+}
+
+bool dataset_filter(struct results *results, const char *pattern, struct error *err)
+{
+    regex_t regex;
+    char reason[200];
+    int failure = pattern ? regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) : 0;
+    if (failure) {
+        regerror(failure, &regex, reason, sizeof(reason));
+        error_set(err, "'%s' is no regular expression: %s", pattern, reason);
+        return error_remedy(err, "Put a backslash before a character that stands for itself.");
+    }
+    if (!pattern)
+        return true;
+    size_t benchmarks = 0, comparisons = 0;
+    list_each (benchmark, &results->benchmarks)
+        if (regexec(&regex, benchmark->name, 0, NULL, 0) == 0)
+            results->benchmarks.items[benchmarks++] = *benchmark;
+    list_each (comparison, &results->comparisons)
+        if (regexec(&regex, comparison->name, 0, NULL, 0) == 0)
+            results->comparisons.items[comparisons++] = *comparison;
+    regfree(&regex);
+    bool had_any = results->benchmarks.count;
+    results->benchmarks.count = benchmarks;
+    results->comparisons.count = comparisons;
+    return benchmarks || !had_any ||
+           error_set(err, "no benchmark's name matches --filter '%s'", pattern);
+}
+
+bool dataset_read_text(struct dataset *out, struct text text, const struct read_options *options,
+                       struct arena *arena, struct error *err)
+{
+    int fd = memfd_create("perfcase-text", MFD_CLOEXEC);
+    if (fd >= 0 && pwrite(fd, text.data, text.length, 0) == (ssize_t)text.length)
+        return dataset_read(out, fd, NULL, options, arena, err);
+    error_system(err, "cannot hold it in memory");
+    close(fd);
+    return false;
+}
+
+static bool load_file(struct dataset *out, const char *path, const struct read_options *options,
+                      struct arena *arena, struct error *err)
+{
+    bool is_stdin = text_equal(path, "-");
+    int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        error_system(err, "cannot read %s", path);
+        return error_remedy(err, "Give a file, a folder, or - for stdin.");
+    }
+    return dataset_read(out, fd, is_stdin ? NULL : path, options, arena, err) ||
+           error_wrap(err, "%s", is_stdin ? "stdin" : path);
+}
+
+struct listing {
+    struct arena *arena;
+    const char *folder;
+    struct strings files, criterion_files;
+};
+
+/* criterion keeps each benchmark's latest run under new/, among reports and older runs. */
+static void list_file(const char *path, const struct stat *status, void *context)
+{
+    struct listing *listing = context;
+    if (!S_ISREG(status->st_mode) || strstr(path + strlen(listing->folder), "/."))
+        return;
+    path = text_copy(listing->arena, path, strlen(path));
+    strings_add(listing->arena, &listing->files, path);
+    if (text_ends_with(path, "/new/sample.json"))
+        strings_add(listing->arena, &listing->criterion_files, path);
+}
+
+static bool load_folder(struct dataset *out, const char *path, const struct read_options *options,
+                        struct arena *arena, struct error *err)
+{
+    /* The dot leads the walk through a link to a folder. */
+    struct listing listing = {.arena = arena, .folder = path_join(arena, path, ".")};
+    folder_walk(listing.folder, list_file, &listing);
+    struct strings *files =
+        listing.criterion_files.count ? &listing.criterion_files : &listing.files;
+    strings_sort(files);
+    if (!files->count)
+        return error_set(err, "the folder %s holds no file", path);
+    list_each (file, files) {
+        struct dataset more, *target = file == files->items ? out : &more;
+        const char *shown = path_join(arena, path, *file + strlen(listing.folder) + 1);
+        if (!load_file(target, shown, options, arena, err))
+            return *err->remedy ? false : error_remedy(err, "Every file in a folder is read.");
+        if (options->runs_apart)
+            dataset_as_results(target, arena);
+        if (target != out && !dataset_merge(out, &more, arena, err))
+            return error_wrap(err, "%s", shown);
+    }
+    return true;
+}
+
+bool dataset_load(struct dataset *out, const char *path, const struct read_options *options,
+                  struct arena *arena, struct error *err)
+{
+    return (file_is_directory(path) ? load_folder : load_file)(out, path, options, arena, err);
+}
