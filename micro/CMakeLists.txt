@@ -34,7 +34,8 @@ endforeach()
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/micro examples)
 
 # The tests and the benchmark build these themselves. This target tells clang-tidy how.
-file(GLOB users ${PROJECT_SOURCE_DIR}/tests/e2e/micro/*.c ${PROJECT_SOURCE_DIR}/benchmarks/micro*.c)
+file(GLOB users ${PROJECT_SOURCE_DIR}/tests/e2e/micro/*.c ${PROJECT_SOURCE_DIR}/tests/e2e/reporters/*.c
+     ${PROJECT_SOURCE_DIR}/benchmarks/micro*.c)
 add_library(micro_users OBJECT EXCLUDE_FROM_ALL ${users})
 target_link_libraries(micro_users PRIVATE micro_shared)
 

@@ -42,13 +42,16 @@ static void list_parameters(struct strings *out, const struct workload *workload
     }
 }
 
-static bool is_saved_profile(const char *path, const char *start, size_t size)
+static bool is_saved_data(const char *path, const char *start, size_t size)
 {
     bool is_signed = memmem(start, size, SIGNATURE, strlen(SIGNATURE));
+    const struct format *signing[] = {&svg_format, &pprof_format, &speedscope_format, &go_format,
+                                      &hlog_format};
+    for (size_t i = 0; is_signed && i < COUNT_OF(signing); i++)
+        if (text_ends_with(path, signing[i]->extension))
+            return true;
     return text_ends_with(path, folded_format.extension) ||
-           (is_signed && (text_ends_with(path, svg_format.extension) ||
-                          text_ends_with(path, pprof_format.extension) ||
-                          text_ends_with(path, speedscope_format.extension)));
+           text_starts_with(start, CSV_HEADER "\"");
 }
 
 /* A result or a report saved into the checkout is no change to the code. */
@@ -61,11 +64,11 @@ static bool is_own_output(const char *path)
     bool filled = read(fd, start, sizeof(start) - 1) > 0;
     file_read_tail(fd, end, sizeof(end));
     close(fd);
-    return filled && (text_starts_with(start, "## " RECORD_TITLE) ||
-                      text_ends_with(end, MARKDOWN_SIGNATURE) ||
-                      is_saved_profile(path, start, sizeof(start)) ||
-                      (text_starts_with(start, "{\n  \"schema\": ") &&
-                       strstr(start, "\n  \"perfcase\": \"")));
+    return filled &&
+           (text_starts_with(start, "## " RECORD_TITLE) ||
+            text_ends_with(end, MARKDOWN_SIGNATURE) || is_saved_data(path, start, sizeof(start)) ||
+            (text_starts_with(start, "{\n  \"schema\": ") &&
+             strstr(start, "\n  \"perfcase\": \"")));
 }
 
 bool changes_list(struct strings *out, const struct baseline *baseline,

@@ -20,23 +20,36 @@ static bool moved(const struct comparison *comparison, bool upwards)
            (comparison->judgement.change.estimate > 0) == upwards;
 }
 
+/* Whether the baseline fails a condition, and the candidate has moved towards it or away. */
+struct past {
+    bool failed, approached, receded;
+};
+
+static struct past find_past(const struct standing *standing, const struct results *results,
+                             const struct plans *plans)
+{
+    const struct benchmark *baseline = results_baseline(results, standing->name);
+    const struct comparison *comparison =
+        results_comparison(results, standing->name, CANDIDATE, standing->metric);
+    list_each (plan, plans)
+        list_each (condition, &plan->criteria.conditions)
+            if (condition->role == standing->role &&
+                text_equal(condition->text, standing->condition))
+                return (struct past){
+                    assessment_standing(condition, baseline, baseline, plan->criteria.comparisons)
+                            .ruling.decision == DECISION_FAILS,
+                    moved(comparison, condition->above), moved(comparison, !condition->above)};
+    return (struct past){0};
+}
+
 /* A loose limit can be met by any code, and an absolute one because the machine is faster today.
  * The baseline, which ran beside the candidate, shows whether the change was needed for it. */
 static bool change_made_the_difference(const struct results *results, const struct plans *plans)
 {
-    list_each (plan, plans) {
-        const struct benchmark *baseline = results_baseline(results, plan->name);
-        list_each (condition, &plan->criteria.conditions) {
-            if (condition->role != ROLE_EXPECT || !baseline)
-                continue;
-            const struct comparison *comparison =
-                results_comparison(results, plan->name, CANDIDATE, condition->metric);
-
-            struct standing before =
-                assessment_standing(condition, baseline, baseline, plan->criteria.comparisons);
-            if (before.ruling.decision == DECISION_FAILS || moved(comparison, condition->above))
-                return true;
-        }
+    list_each (standing, &results->standings) {
+        struct past past = find_past(standing, results, plans);
+        if (standing->role == ROLE_EXPECT && (past.failed || past.approached))
+            return true;
     }
     return false;
 }
@@ -97,21 +110,11 @@ static void advise_on_gain(struct verification *verification, bool has_goal, enu
 /* A guard that the baseline fails too is not the change's doing, unless it went further wrong. */
 static bool change_breaks_guard(const struct results *results, const struct plans *plans)
 {
-    list_each (plan, plans) {
-        const struct benchmark *baseline = results_baseline(results, plan->name),
-                               *candidate = results_find(results, plan->name, CANDIDATE);
-        list_each (guard, &plan->criteria.conditions) {
-            size_t count = plan->criteria.comparisons;
-            if (guard->role != ROLE_GUARD || !candidate ||
-                assessment_standing(guard, baseline, candidate, count).ruling.decision !=
-                    DECISION_FAILS)
-                continue;
-            if (assessment_standing(guard, baseline, baseline, count).ruling.decision !=
-                    DECISION_FAILS ||
-                moved(results_comparison(results, plan->name, CANDIDATE, guard->metric),
-                      !guard->above))
-                return true;
-        }
+    list_each (standing, &results->standings) {
+        struct past past = find_past(standing, results, plans);
+        if (standing->role == ROLE_GUARD && standing->ruling.decision == DECISION_FAILS &&
+            (!past.failed || past.receded))
+            return true;
     }
     return false;
 }

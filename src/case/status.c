@@ -7,10 +7,14 @@
 
 static const char *predict_command(const struct ledger *ledger, struct arena *arena)
 {
-    const char *metric = ledger_opening(ledger)->results.sampling.items[0].metric;
-    return text_format(
-        arena, "perfcase predict %s --because '...' --expect '%s<0.5x' --wrong-if '%s>0.9x'",
-        ledger->name, metric, metric);
+    const struct results *results = &ledger_opening(ledger)->results;
+    const char *metric = results->sampling.items[0].metric;
+    const struct measure *measure =
+        results->benchmarks.count ? benchmark_find(results->benchmarks.items, metric) : NULL;
+    bool up = measure && measure->metric.higher_is_better;
+    return text_format(arena,
+                       "perfcase predict %s --because '...' --expect '%s%s' --wrong-if '%s%s'",
+                       ledger->name, metric, up ? ">2x" : "<0.5x", metric, up ? "<1.1x" : ">0.9x");
 }
 
 struct next_step status_next(const struct ledger *ledger, struct arena *arena)

@@ -1,5 +1,6 @@
 #include "case/changes.h"
 #include "case/conclusion.h"
+#include "experiment/reported.h"
 #include "experiment/trees.h"
 
 #include <math.h>
@@ -152,20 +153,25 @@ static bool warn_of_drift(const struct plans *plans, const struct baseline *base
 {
     bool suspect = false;
     list_each (plan, plans) {
-        const struct benchmark *first =
-            results_find(baseline->results, plan->name, baseline->variant);
-        const struct benchmark *again = results_baseline(results, plan->name);
-        list_each (condition, &plan->criteria.conditions)
-            if (condition->limit.unit != UNIT_MULTIPLE)
-                warn_if_moved(
-                    first, again, condition->metric,
-                    "The comparison is safe from such drift, but absolute limits are not.", step);
         const char *const *hooks = plan->variants.items[0].text;
-        if ((hooks[KEY_BUILD] || hooks[KEY_SETUP]) && !conclusion_sees_difference(results))
-            suspect |= warn_if_moved(first, again, plan->criteria.metric,
-                                     "If build or setup acts outside the tree, both variants run "
-                                     "the same code: do that in --prepare.",
-                                     step);
+        struct results own =
+            reported_select(baseline->results, plan, baseline->variant, step->arena);
+        list_each (first, &own.benchmarks) {
+            const struct benchmark *again = results_baseline(results, first->name);
+            list_each (condition, &plan->criteria.conditions)
+                if (condition->limit.unit != UNIT_MULTIPLE &&
+                    (!condition->name || strstr(first->name, condition->name)))
+                    warn_if_moved(
+                        first, again, condition->metric,
+                        "The comparison is safe from such drift, but absolute limits are not.",
+                        step);
+            if ((hooks[KEY_BUILD] || hooks[KEY_SETUP]) && !conclusion_sees_difference(results))
+                suspect |= warn_if_moved(
+                    first, again, results_judged_metric(baseline->results, first->name),
+                    "If build or setup acts outside the tree, both variants run "
+                    "the same code: do that in --prepare.",
+                    step);
+        }
     }
     return suspect;
 }

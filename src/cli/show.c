@@ -101,7 +101,7 @@ static bool gather(struct dataset *datasets, const struct arguments *arguments,
         if (i && !dataset_merge(datasets, &datasets[i], session->arena, &session->err))
             return error_wrap(&session->err, "%s", label);
     }
-    datasets->results.warnings = session->observer.warnings;
+    datasets->profile.warnings = datasets->results.warnings = session->observer.warnings;
     bool has_times = datasets->latency.bins.count && !datasets->latency.is_bucketed;
     return session_check_saves(session, "what was read",
                                datasets->shape | (has_times ? SHAPE_HISTOGRAM : 0));

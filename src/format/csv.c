@@ -17,7 +17,7 @@ static void write_cell(FILE *stream, const char *text)
 
 static void write_csv(FILE *stream, const struct outcome *outcome)
 {
-    fputs("name,variant,metric,unit,value\n", stream);
+    fputs(CSV_HEADER, stream);
     list_each (benchmark, &outcome->results->benchmarks) {
         list_each (measure, &benchmark->measures) {
             for (size_t i = 0; i < measure->samples.count + measure->has_summary; i++) {

@@ -40,6 +40,7 @@ struct format {
  * Markdown file, and stands near the start of others. */
 #define SIGNATURE "written by perfcase"
 #define MARKDOWN_SIGNATURE "<!-- " SIGNATURE " -->"
+#define CSV_HEADER "name,variant,metric,unit,value\n"
 
 extern const struct format json_format, markdown_format;
 extern const struct format folded_format, pprof_format, speedscope_format, svg_format;

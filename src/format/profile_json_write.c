@@ -178,6 +178,7 @@ void profile_write_json(struct json_writer *writer, const void *subject)
     cost_put_json(writer, "self", profile_has_stacks(profile) ? tally->ours : NAN);
     json_end_object(writer);
     put_observations(writer, profile);
+    json_put_strings(writer, "warnings", &profile->warnings);
     put_functions(writer, tally);
     json_put_strings(writer, "programs", &profile->programs);
     put_tree(writer, profile);

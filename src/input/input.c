@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 enum {
-    CHUNK_BYTES = 256 << 10
+    CHUNK_BYTES = 32 << 10
 };
 
 void input_blame(struct input *input, const char *format, ...)

@@ -124,7 +124,7 @@ static const char *trim(char *cell)
     return cell;
 }
 
-/* Empty cells at the end are dropped. */
+/* Empty cells at the end are dropped, though sheet->written counts them. */
 static bool read_row(struct sheet *sheet)
 {
     const char *at = input_line(sheet->input, NULL), delimiter[] = {sheet->delimiter, '\0'};
@@ -149,6 +149,7 @@ static bool read_row(struct sheet *sheet)
         next = cell + strlen(cell) + 1;
         strings_add(sheet->input->arena, &sheet->row, trim(cell));
     }
+    sheet->written = count;
     while (sheet->row.count && !*sheet->row.items[sheet->row.count - 1])
         sheet->row.count--;
     return count > 0;
@@ -179,16 +180,19 @@ bool sheet_open(struct sheet *sheet, struct input *input, const char *head)
             sheet->title_rows++;
             continue;
         }
-        if ((sheet->holds_row = numbers > 0 && (sheet->header.count || 2 * numbers >= filled)))
+        sheet->holds_row = sheet->header.count ? numbers || filled < sheet->header.count
+                                               : numbers && 2 * numbers >= filled;
+        if (sheet->holds_row)
             return true;
-        /* In a table of one column, the last line of text is the header. */
+        /* A line of text may yet prove a title, if it is narrower than the table or that has one
+         * column. */
         sheet->title_rows += sheet->header.count > 0;
         sheet->header.count = 0;
         list_each (text, &sheet->row)
             strings_add(input->arena, &sheet->header,
                         text_copy(input->arena, *text, strlen(*text)));
         sheet->width = MAX(sheet->width, sheet->header.count);
-        if (sheet->width > 1)
+        if (sheet->width > 1 && sheet->written >= sheet->width)
             return true;
     }
     return !input->failed;

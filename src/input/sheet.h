@@ -14,6 +14,7 @@ struct sheet {
     size_t width;          /* the usual number of cells in a row */
     struct strings header; /* empty if the table starts with numbers */
     struct strings row;    /* valid until the next */
+    size_t written;        /* cells in that row */
     size_t title_rows;
     struct builder cells;
     bool holds_row; /* the first was read in the search for a header */

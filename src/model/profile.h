@@ -87,6 +87,7 @@ struct profile {
     struct split split;
     double peak_error; /* the standard error of the heap's peak */
     LIST(struct gap) gaps;
+    struct strings warnings; /* of what was left out of its file */
     struct {
         double cpu_s; /* that perfcase itself used while the target ran */
         size_t samples, looks;

@@ -44,6 +44,14 @@ const struct comparison *results_comparison(const struct results *results, const
     return NULL;
 }
 
+const char *results_judged_metric(const struct results *results, const char *name)
+{
+    list_each (record, &results->sampling)
+        if (text_equal(record->name, name))
+            return record->metric;
+    return NULL;
+}
+
 struct interval measure_median(const struct measure *measure)
 {
     if (measure->has_summary)

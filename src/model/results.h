@@ -113,6 +113,8 @@ struct benchmark *results_baseline(const struct results *results, const char *na
 const struct comparison *results_comparison(const struct results *results, const char *name,
                                             const char *candidate, const char *metric);
 
+const char *results_judged_metric(const struct results *results, const char *name);
+
 struct interval measure_median(const struct measure *measure);
 
 /* How many records, from this one on, are of one workload. */

@@ -20,7 +20,7 @@ void dataset_as_results(struct dataset *dataset, struct arena *arena)
     for (enum quantile quantile = 0; quantile < QUANTILES; quantile++)
         if (!isnan(dataset->latency.quantiles[quantile]))
             *list_push(arena, &benchmark->measures) =
-                (struct measure){.metric = {quantile_names[quantile], UNIT_SECONDS},
+                (struct measure){.metric = {.name = quantile_names[quantile], .unit = UNIT_SECONDS},
                                  .has_summary = true,
                                  .summary = dataset->latency.quantiles[quantile]};
     dataset->shape = SHAPE_RESULTS;

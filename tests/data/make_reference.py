@@ -125,6 +125,29 @@ def print_intervals(source: random.Random) -> None:
         row("paired", comparisons, result.pvalue, *interval, *baseline, *candidate)
 
 
+def print_two_samples(source: random.Random) -> None:
+    def draw(count: int, mean: float, digits: int) -> list[float]:
+        return sorted(round(source.gauss(mean, 2), digits) for _ in range(count))
+
+    def rank_sum(first: Sequence[float], second: Sequence[float]) -> float:
+        return float(sum(stats.rankdata([*first, *second])[:len(first)]))
+
+    heading("ranks: p, the first's count, its values, the second's")
+    for count, other in ((1, 1), (3, 3), (4, 9), (10, 10), (25, 30)):
+        first, second = draw(count, 20, 6), draw(other, 21, 6)
+        row("ranks", stats.mannwhitneyu(first, second, method="exact").pvalue, count, *first, *second)
+    for count, other in ((3, 4), (6, 6), (8, 5)):
+        first, second = draw(count, 20, 0), draw(other, 22, 0)
+        p = stats.permutation_test((first, second), rank_sum, n_resamples=math.inf).pvalue
+        row("ranks", p, count, *first, *second)
+    first, second = draw(60, 20, 0), draw(62, 21, 0)
+    row("ranks", stats.mannwhitneyu(first, second, method="asymptotic").pvalue, 60, *first, *second)
+    heading("welch: as ranks")
+    for count, other in ((3, 3), (4, 20), (30, 12)):
+        first, second = draw(count, 20, 4), [2 * value for value in draw(other, 11, 4)]
+        row("welch", stats.ttest_ind(first, second, equal_var=False).pvalue, count, *first, *second)
+
+
 def main() -> None:
     print(f"# Written by make_reference.py, with SciPy {scipy.__version__}.")
     source = random.Random(1)
@@ -132,6 +155,7 @@ def main() -> None:
     print_samples(source)
     print_evidence(source)
     print_intervals(source)
+    print_two_samples(source)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@
 #include "report/profile_view.h"
 
 #include <stdlib.h>
+#include <zlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -72,6 +73,21 @@ static void use(struct dataset *dataset, struct arena *arena)
             save(formats[i], &outcome, arena);
 }
 
+/* No mutation gets past base64 and zlib's checksum, so the input also goes in under them. */
+static struct text as_histogram(const uint8_t *bytes, size_t size, struct arena *arena)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uLongf length = compressBound(size);
+    uint8_t *packed = arena_alloc(arena, length + 9, 1);
+    struct builder line = {.arena = arena};
+    compress2(packed + 8, &length, bytes, size, Z_NO_COMPRESSION);
+    builder_add(&line, "0,1,2,HIST");
+    for (size_t bit = 24; bit < 8 * (length + 8); bit += 6)
+        builder_add_char(
+            &line, digits[(packed[bit / 8] << 8 | packed[bit / 8 + 1]) >> (10 - bit % 8) & 63]);
+    return (struct text){line.data, line.length};
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const char *format = getenv("FUZZ_FORMAT");
@@ -84,6 +100,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         options.value = "results.throughput_ops_per_s";
     if (dataset_read_text(&dataset, (struct text){(char *)bytes, size}, &options, &arena, &err) &&
         dataset.shape)
+        use(&dataset, &arena);
+    if (text_equal(format, "hlog") &&
+        dataset_read_text(&dataset, as_histogram(bytes, size, &arena), &options, &arena, &err))
         use(&dataset, &arena);
     arena_release(&arena);
     return 0;

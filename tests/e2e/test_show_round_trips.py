@@ -1,0 +1,80 @@
+"""What each writer saves, show reads back. The contents are random, from fixed seeds."""
+import json
+import math
+import random
+
+import pytest
+
+from files import put, selves, values
+
+SEEDS = pytest.mark.parametrize("seed", range(5))
+
+
+def word(source, extra=""):
+    return "N" + "".join(source.choices("abcXYZ019_/é語" + extra, k=source.randint(1, 12)))
+
+
+@SEEDS
+@pytest.mark.parametrize("extension, extra", [("json", ' ,;"\\'), ("csv", ',;"'), ("txt", "")])
+def test_results(here, seed, extension, extra):
+    source = random.Random(seed)
+    rows = [{"name": f"Benchmark{word(source, extra)}{number}", "real_time": source.lognormvariate(5, 3),
+             "bytes_per_second": source.uniform(1, 1e10), "allocs_per_iter": source.randrange(9)}
+            for number in range(8)]
+    rows += [{**source.choice(rows), "real_time": source.uniform(0, 9)} for _ in range(30)]
+    put(here, json.dumps({"context": {}, "benchmarks": rows}))
+    first = here.ask("show", "file", "--save", f"saved.{extension}")
+    again = here.ask("show", f"saved.{extension}")
+    for metric in ("time", "bandwidth", "allocs"):
+        assert len(values(first, metric)) == 8 and values(again, metric) == values(first, metric)
+    assert again["benchmarks"][0]["metrics"]["bandwidth"]["better"] == "higher"
+
+
+def test_go_text_is_what_benchstat_reads(here):
+    here.run("show", put(here, "name,ms\nload page,1.5\nload page,2\n"), "--save", "a.txt")
+    assert here.read("a.txt").splitlines()[1:] == ["Benchmark_load_page\t1\t1500000 ns/op",
+                                                   "Benchmark_load_page\t1\t2000000 ns/op"]
+
+
+def test_a_name_is_no_formula_in_a_spreadsheet(here):
+    here.run("show", put(here, "name,ms\n=1+1,1\n"), "--save", "a.csv")
+    assert here.read("a.csv").splitlines()[1].startswith("\"'=1+1\"")
+
+
+@SEEDS
+@pytest.mark.parametrize("extension, tolerance", [("json", 1e-12), ("hlog", 1e-3)])
+def test_latencies(here, seed, extension, tolerance):
+    source = random.Random(seed)
+    times = sorted(source.lognormvariate(0, 3) + 0.01 for _ in range(source.randint(1, 3000)))
+    put(here, "metric_name,metric_value\n" + "".join(f"http_req_duration,{time!r}\n" for time in times))
+    here.run("show", "file", "--save", f"saved.{extension}")
+    again = here.ask("show", f"saved.{extension}")
+    assert again["count"] == len(times)
+    for key, percent in [("p50", 50), ("p90", 90), ("p99", 99), ("max", 100)]:
+        assert again[key] == pytest.approx(times[math.ceil(len(times) * percent / 100) - 1] / 1000, rel=tolerance)
+
+
+@SEEDS
+@pytest.mark.parametrize("extension", ["json", "folded", "pb.gz", "speedscope.json"])
+def test_profiles(here, seed, extension):
+    source = random.Random(seed)
+    names = [word(source, ' <>&"(,') + "x" for _ in range(20)]
+    stacks = [(source.choices(names, k=source.randint(1, 30)), source.randint(1, 10**6)) for _ in range(200)]
+    put(here, "".join(f"{';'.join(stack)} {weight}\n" for stack, weight in stacks))
+    here.run("show", "file", "--save", f"saved.{extension}")
+    again = here.ask("show", f"saved.{extension}")
+    assert selves(again) == {name: total for name in names
+                             if (total := sum(weight for stack, weight in stacks if stack[-1] == name))}
+    assert {each["name"]: each["total"] for each in again["functions"]} == {
+        name: sum(weight for stack, weight in stacks if name in stack) for name in names}
+
+
+def test_whatever_is_saved_as_json_is_read_back(here):
+    here.run("bench", "--read", "--runs", 9, "echo 1", "echo 2", "--save", "bench.json")
+    assert "worse" in here.run("show", "bench.json").out
+    assert [row["verdict"] for row in here.ask("compare", "bench.json", "bench.json")["comparisons"]
+            if row["judged"]] == ["same", "same"]
+    here.run("compare", "bench.json", "bench.json", "--save", "compare.json")
+    assert len(here.ask("show", "compare.json")["benchmarks"]) == 4
+    doctor = here.ask("doctor", "--budget", "0s", "--save", "doctor.json")
+    assert here.ask("show", "doctor.json") == doctor
