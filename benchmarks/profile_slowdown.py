@@ -60,7 +60,8 @@ def measure(title: str, profilers: dict[str, tuple[list[str], int]], **variables
 
 
 def main() -> None:
-    measure("Time, at 999 Hz", {"perf, with 64 KiB of stack": ([*PERF, "dwarf,65528"], 40),
+    measure("Time, at 999 Hz", {"perf, with no stacks": (PERF[:-1], 60),
+                                "perf, with 64 KiB of stack": ([*PERF, "dwarf,65528"], 40),
                                 "perfcase why": (why(), 60)})
     measure("Heap", {"heaptrack": (["heaptrack", "-o", "heap"], 5),
                      "perfcase why --heap": (why("--heap"), 60),

@@ -17,7 +17,7 @@ static size_t gap_length(const char *at)
 {
     static const char *const gaps[] = {
         " ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", "\xe2\x80\x99", "\xa0"};
-    for (size_t i = 0; (*at < '0' || *at > '9') && i < COUNT_OF(gaps); i++)
+    for (size_t i = 0; (*at == ' ' || *at == '\'' || *at & 0x80) && i < COUNT_OF(gaps); i++)
         if (text_starts_with(at, gaps[i]))
             return strlen(gaps[i]);
     return 0;
@@ -25,7 +25,10 @@ static size_t gap_length(const char *at)
 
 static size_t count_digits(const char *at)
 {
-    return strspn(at, "0123456789");
+    size_t count = 0;
+    while (at[count] >= '0' && at[count] <= '9')
+        count++;
+    return count;
 }
 
 /* Copies the whole part without its marks. Groups are threes, or India's twos before the last. */
@@ -48,7 +51,7 @@ static const char *read_whole(char **to, const char *at, char group_mark)
 static const char *read_as(double *out, const char *at, char decimal_mark, char group_mark)
 {
     char plain[MOST_DIGITS + 8], *to = plain;
-    bool is_minus_sign = text_starts_with(at, "\xe2\x88\x92");
+    bool is_minus_sign = *at & 0x80 && text_starts_with(at, "\xe2\x88\x92");
     if (*at == '-' || is_minus_sign)
         *to++ = '-';
     at += is_minus_sign ? 3 : *at == '-' || *at == '+';

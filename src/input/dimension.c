@@ -74,7 +74,7 @@ static struct dimension known(const char *name, enum unit unit, double scale)
     return (struct dimension){{name, unit, is_rate, NULL}, scale, true};
 }
 
-struct dimension dimension_of(const char *unit)
+static struct dimension work_out(const char *unit)
 {
     const char *slash = strchr(unit, '/'), *per = strcasestr(unit, " per ");
     const char *below = slash ? slash + 1 : per ? per + strlen(" per ") : NULL;
@@ -102,6 +102,27 @@ struct dimension dimension_of(const char *unit)
     if (text_equal(unit, "%") || strcasecmp(unit, "percent") == 0)
         return known("value", UNIT_SHARE, 0.01);
     return (struct dimension){{*unit ? unit : "value", UNIT_NONE, false, NULL}, 1, false};
+}
+
+/* A file spells the same few units on every line. */
+struct dimension dimension_of(const char *unit)
+{
+    static _Thread_local struct {
+        char unit[MOST_WORD];
+        struct dimension dimension;
+    } recent[64];
+    size_t length = 0, hash = 0;
+    for (; unit[length]; length++)
+        hash = 31 * hash + (unsigned char)unit[length];
+    if (length >= MOST_WORD)
+        return work_out(unit);
+    __auto_type slot = &recent[hash % COUNT_OF(recent)];
+    if (!slot->dimension.metric.name || strcmp(slot->unit, unit) != 0)
+        slot->dimension = work_out(memcpy(slot->unit, unit, length + 1));
+    struct dimension dimension = slot->dimension;
+    if (dimension.metric.name == slot->unit)
+        dimension.metric.name = unit;
+    return dimension;
 }
 
 bool dimension_name_is_rate(const char *name)

@@ -49,8 +49,25 @@ static const struct spelling {
     {"GiB/s", 0x1p30, UNIT_BYTE_RATE, false},
 };
 
+/* Up to 15 digits and their power of ten are exact, so one division rounds as strtod does. */
+static const char *parse_short(double *out, const char *at)
+{
+    double whole = 0, power = 1;
+    const char *start = at, *point = NULL;
+    for (; (*at >= '0' && *at <= '9') || (*at == '.' && !point); at++) {
+        whole = *at == '.' ? whole : 10 * whole + (*at - '0');
+        power *= point ? 10 : 1;
+        point = *at == '.' ? at : point;
+    }
+    *out = whole / power;
+    return at - start > (point != NULL) && at - start <= 15 && (*at | 0x20) != 'e' ? at : NULL;
+}
+
 const char *number_parse(double *out, const char *text)
 {
+    const char *short_end = parse_short(out, text);
+    if (short_end)
+        return short_end;
     /* strtod alone would also take "nan", "inf" and hexadecimal, and so misread "0x". */
     char decimal[512], *end;
     size_t length = strspn(text, "+-.0123456789eE");
