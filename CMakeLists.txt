@@ -24,9 +24,11 @@ pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
 pkg_check_modules(YAML IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(DWARF IMPORTED_TARGET libdw libelf)
 pkg_check_modules(ZLIB IMPORTED_TARGET zlib)
+pkg_check_modules(NETWORK IMPORTED_TARGET openssl>=3 libnghttp2>=1.47)
 find_library(IBERTY iberty)
-if(NOT JANSSON_FOUND OR NOT YAML_FOUND OR NOT DWARF_FOUND OR NOT ZLIB_FOUND OR NOT IBERTY)
-  message(FATAL_ERROR "jansson, libyaml, libdw, zlib and libiberty are needed. "
+if(NOT JANSSON_FOUND OR NOT YAML_FOUND OR NOT DWARF_FOUND OR NOT ZLIB_FOUND OR NOT NETWORK_FOUND
+   OR NOT IBERTY)
+  message(FATAL_ERROR "jansson, libyaml, libdw, zlib, libiberty, OpenSSL 3 and nghttp2 are needed. "
                       "`scripts/setup build` installs them.")
 endif()
 
@@ -81,11 +83,12 @@ add_folder(model perfcase_base perfcase_stats)
 add_folder(stack perfcase_base PkgConfig::DWARF PkgConfig::ZLIB ${IBERTY})
 add_folder(run perfcase_model)
 add_folder(profile perfcase_model perfcase_stack pthread)
+add_folder(load perfcase_model PkgConfig::NETWORK pthread)
 add_folder(report perfcase_model)
 add_folder(input perfcase_model PkgConfig::ZLIB)
 add_folder(format perfcase_report PkgConfig::ZLIB)
 add_folder(reader perfcase_format perfcase_input)
-add_folder(experiment perfcase_reader perfcase_run perfcase_profile PkgConfig::YAML)
+add_folder(experiment perfcase_reader perfcase_run perfcase_profile perfcase_load PkgConfig::YAML)
 add_folder(case perfcase_experiment)
 
 file(GLOB sources CONFIGURE_DEPENDS src/cli/*.c)

@@ -170,6 +170,9 @@ static enum runner_step open_streams(struct streams *streams, const struct comma
     case RUNNER_OUTPUT_CAPTURE:
         streams->fds[1] = RUNNER_STDOUT_FD;
         break;
+    case RUNNER_OUTPUT_LOG:
+        streams->fds[1] = RUNNER_STDERR_FD;
+        break;
     case RUNNER_OUTPUT_INHERIT:
         streams->fds[1] = streams->fds[2] = -1;
         break;

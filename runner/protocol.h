@@ -30,6 +30,7 @@ enum runner_output {
     RUNNER_OUTPUT_PIPE, /* through a pipe, and then thrown away */
     RUNNER_OUTPUT_FILE,
     RUNNER_OUTPUT_CAPTURE,
+    RUNNER_OUTPUT_LOG,    /* kept with its stderr */
     RUNNER_OUTPUT_INHERIT /* stderr as well */
 };
 

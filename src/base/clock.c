@@ -4,11 +4,33 @@
 
 #include <time.h>
 
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 double clock_seconds(void)
+{
+    return seconds_on(CLOCK_MONOTONIC);
+}
+
+uint64_t clock_nanoseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+double clock_epoch_seconds(void)
+{
+    return seconds_on(CLOCK_REALTIME);
+}
+
+double clock_thread_seconds(void)
+{
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void clock_sleep(double seconds)

@@ -2,8 +2,16 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 /* Seconds on the monotonic clock. */
 double clock_seconds(void);
+
+uint64_t clock_nanoseconds(void);
+/* Since 1970. */
+double clock_epoch_seconds(void);
+/* The CPU time of the calling thread. */
+double clock_thread_seconds(void);
 
 void clock_sleep(double seconds);
 

@@ -9,6 +9,7 @@ struct progress {
     double elapsed_s;   /* since the activity began; with remaining_s, how far along it is */
     double remaining_s; /* NAN when unknown */
     bool at_most;       /* it may end sooner */
+    char news[96];      /* in place of the count of rounds, unless it is empty */
 };
 
 /* Every callback may be NULL. */

@@ -76,6 +76,7 @@ bool baseline_plans(struct plans *out, const struct step *step, const struct wor
             return error_wrap(err, "workload '%s'", workload.name);
         plan->variants.items[0].label = BASELINE;
         plan->variants.items[0].alias = NULL;
+        plan->is_gated = true;
         plan->keep_stdout_clean = step->keep_stdout_clean;
     }
     return true;

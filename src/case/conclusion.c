@@ -174,6 +174,16 @@ static bool fails_in_new_way(const struct results *results)
     return false;
 }
 
+/* A service that turns requests away has time for the rest. */
+static bool sheds_load(const struct results *results)
+{
+    list_each (comparison, &results->comparisons)
+        if (text_equal(comparison->metric, "errors") &&
+            comparison->judgement.verdict == VERDICT_WORSE)
+            return true;
+    return false;
+}
+
 static void withhold(struct verification *verification, const char *reason, const char *explanation)
 {
     verification->hypothesis = DECISION_UNCLEAR;
@@ -192,6 +202,9 @@ void conclusion_draw(struct verification *verification, const struct plans *plan
     if (fails_in_new_way(results))
         withhold(verification, "the candidate exits with a status that the baseline never had",
                  "Find out why the candidate fails before you trust its time.");
+    else if (sheds_load(results) && verification->advice != ADVICE_REVERT)
+        withhold(verification, "more requests fail than with the baseline",
+                 "Find out why they fail before you trust the rest.");
     else if (may_share_code && !conclusion_sees_difference(results) &&
              verification->hypothesis != DECISION_HOLDS)
         withhold(verification, "both variants may have run the same code",

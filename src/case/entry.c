@@ -106,7 +106,7 @@ static void get_workload(struct opening *opening, struct json_reader *reader, js
         if (!ok)
             json_reject(reader, name);
     }
-    if (workload.values[KEY_RUN].count != 1)
+    if (workload.values[KEY_RUN].count != !workload_is_service(&workload))
         json_reject(reader, "run");
     *list_push(reader->arena, &opening->workloads) = workload;
     json_t *split = json_get_object(reader, object, "split");

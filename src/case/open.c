@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "case/baseline.h"
 #include "experiment/command_metrics.h"
+#include "experiment/secrets.h"
 #include "experiment/trees.h"
 
 /* A case whose goals are all about something other than time is a case about that. */
@@ -15,6 +16,9 @@ static void choose_metric(struct workload *workload, struct arena *arena)
             continue;
         if (text_equal(goal.metric, command_reports_value(workload) ? "value" : "time"))
             return;
+        /* A share of errors is mostly zero, of which no change can be a fraction. */
+        if (workload_is_service(workload) && text_equal(goal.metric, "errors"))
+            continue;
         first = first ? first : goal.metric;
     }
     if (first && !workload->values[KEY_METRIC].count)
@@ -81,6 +85,9 @@ bool step_open(struct entry *out, const struct step *step, const struct workload
         !plans_settle(&plans, NULL, arena, err) ||
         !inputs_list(&inputs, &opening->workloads, ledger->checkout, arena, err))
         return false;
+
+    list_each (workload, &opening->workloads)
+        secrets_hide_in_workload(workload, step->observer, arena);
 
     bool ok = measure_baseline(opening, &plans, &inputs, step, err);
     if (ok && results_interrupted(&opening->results))

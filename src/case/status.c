@@ -4,6 +4,7 @@
 #include "report/phrase.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *predict_command(const struct ledger *ledger, struct arena *arena)
 {
@@ -11,7 +12,13 @@ static const char *predict_command(const struct ledger *ledger, struct arena *ar
     const char *metric = results->sampling.items[0].metric;
     const struct measure *measure =
         results->benchmarks.count ? benchmark_find(results->benchmarks.items, metric) : NULL;
+    /* Among several benchmarks, a claim is about the goal's. */
+    const char *goal = results->sampling.count > 1 && results->standings.count
+                           ? results->standings.items[0].condition
+                           : "";
     bool up = measure && measure->metric.higher_is_better;
+    if (strchr(goal, ':') && !strchr(goal, '\''))
+        metric = text_format(arena, "%.*s:%s", (int)(strrchr(goal, ':') - goal), goal, metric);
     return text_format(arena,
                        "perfcase predict %s --because '...' --expect '%s%s' --wrong-if '%s%s'",
                        ledger->name, metric, up ? ">2x" : "<0.5x", metric, up ? "<1.1x" : ">0.9x");

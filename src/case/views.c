@@ -5,6 +5,8 @@
 
 #include <sys/param.h>
 
+#include <math.h>
+
 static void view_sampling_notes(const struct results_view *view,
                                 const struct sampling_record *workload)
 {
@@ -32,7 +34,7 @@ static void view_measurements(struct report *report, const struct results *resul
         view_findings(&view, workload);
         const struct split *split =
             opening && place < opening->splits.count ? &opening->splits.items[place] : NULL;
-        if (split)
+        if (split && !isnan(split->cpu))
             report_say(report, TONE_PLAIN, "%s", phrase_split(report->arena, split));
         if (split && split->constraint)
             report_say(report, TONE_PLAIN, "%s", split->constraint);

@@ -11,6 +11,14 @@ static struct option option_for_key(const struct command *command, enum workload
     return option;
 }
 
+static bool has_own_help(const struct command *command, enum workload_key key)
+{
+    const struct key_help *entry = command->keys;
+    while (entry && entry->help && entry->key != key)
+        entry++;
+    return entry && entry->help;
+}
+
 struct options command_options(const struct command *command, struct arena *arena)
 {
     struct strings extensions = format_extensions(command->shapes, arena);
@@ -24,7 +32,7 @@ struct options command_options(const struct command *command, struct arena *aren
     };
     struct options options = {0};
     for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++)
-        if (workload_keys[key].group & command->key_groups)
+        if (workload_keys[key].group & command->key_groups && !has_own_help(command, key))
             *list_push(arena, &options) = option_for_key(command, key);
     for (const struct option *option = command->options; option && option->name; option++)
         *list_push(arena, &options) = *option;

@@ -27,7 +27,7 @@ struct command {
     int (*run)(struct session *session, const struct arguments *arguments);
 };
 
-extern const struct command bench_command, why_command, show_command, compare_command,
+extern const struct command bench_command, load_command, why_command, show_command, compare_command,
     doctor_command, open_command, predict_command, verify_command, status_command, close_command,
     report_command;
 

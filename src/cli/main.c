@@ -7,6 +7,7 @@
  *   format/      our own JSON, and the writers behind --save
  *   run/         the launcher, counters, and the machine      report/  reports and their renderers
  *   profile/     the sampler, the poller, and the heap's reader
+ *   load/        the load generator
  *   input/       bytes to lines, cells and numbers
  *   model/       units, conditions, results, profiles, the judge   stack/   unwinding and symbols
  *   base/        memory, text, files, git, JSON               stats/   pure functions on numbers
@@ -14,9 +15,9 @@
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-    &bench_command,  &why_command,   &show_command,    &compare_command,
-    &doctor_command, &open_command,  &predict_command, &verify_command,
-    &status_command, &close_command, &report_command,
+    &bench_command,   &load_command,   &why_command,   &show_command,
+    &compare_command, &doctor_command, &open_command,  &predict_command,
+    &verify_command,  &status_command, &close_command, &report_command,
 };
 
 static void print_overview(FILE *stream)

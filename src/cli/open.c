@@ -24,7 +24,7 @@ const struct command open_command = {
     .fewest_positional = 1,
     .most_positional = 2,
     .options = (const struct option[]){WORKLOAD_OPTION, {0}},
-    .key_groups = KEYS_DEFINITION | KEYS_CONDITIONS | KEYS_SAMPLING | KEYS_PROFILES,
+    .key_groups = KEYS_DEFINITION | KEYS_CONDITIONS | KEYS_SAMPLING | KEYS_PROFILES | KEYS_SERVICE,
     .shapes = SHAPE_RESULTS,
     .run = run,
 };

@@ -40,7 +40,9 @@ static void describe(struct builder *line, const struct progress *progress, doub
     for (int i = 0; i < BAR_WIDTH; i++)
         builder_add_char(line,
                          (i + 0.5) * (elapsed_s + remaining_s) < BAR_WIDTH * elapsed_s ? '#' : '.');
-    builder_format(line, "] %s, %s", text_count(line->arena, progress->rounds, "run"),
+    builder_format(line, "] %s, %s",
+                   *progress->news ? progress->news
+                                   : text_count(line->arena, progress->rounds, "run"),
                    progress->at_most ? "at most " : "");
     add_time(line, remaining_s);
     builder_add(line, " left");

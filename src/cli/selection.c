@@ -5,8 +5,10 @@
 bool selection_add_commands(struct workload *flags, const struct arguments *arguments, size_t first,
                             struct session *session)
 {
+    /* Beside a URL, a command is what starts the service. */
+    enum workload_key key = flags->values[KEY_URL].count ? KEY_START : KEY_RUN;
     for (size_t i = first; i < arguments->positional.count; i++)
-        if (!workload_add(flags, KEY_RUN, arguments->positional.items[i], session->arena,
+        if (!workload_add(flags, key, arguments->positional.items[i], session->arena,
                           &session->err))
             return error_wrap(&session->err, "command %zu", i - first + 1);
     return true;
@@ -35,7 +37,7 @@ bool selection_make(struct workloads *out, const struct arguments *arguments,
 {
     *out = (struct workloads){0};
     struct strings names = arguments_values(arguments, "workload", session->arena), seen = {0};
-    if (!names.count && flags->values[KEY_RUN].count) {
+    if (!names.count && (flags->values[KEY_RUN].count || workload_is_service(flags))) {
         *list_push(session->arena, out) = (struct workload){0};
         return true;
     }

@@ -90,7 +90,10 @@ static void write_measurements(struct json_writer *writer, const void *subject)
 static bool gather(struct dataset *datasets, const struct arguments *arguments,
                    struct session *session)
 {
-    size_t count = arguments->positional.count;
+    size_t count = arguments->positional.count, shards = datasets->latency.shard.count;
+    if (shards > count)
+        observer_warn(&session->observer, "This is only %zu of the run's %zu shards.", count,
+                      shards);
     for (size_t i = 0; i < count; i++) {
         const char *label = file_command_label(arguments, i, session->arena);
         list_each (benchmark, &datasets[i].results.benchmarks)

@@ -19,6 +19,13 @@ const struct command verify_command = {
     .fewest_positional = 1,
     .most_positional = 1,
     .key_groups = KEYS_CONDITIONS | KEYS_SAMPLING,
+    .keys =
+        (const struct key_help[]){
+            {KEY_URL, "a service's URL again, with the credential that the case did not keep"},
+            {KEY_HEADER, "likewise, a header"},
+            {KEY_READY, "likewise, its test of readiness"},
+            {KEY_DURATION, "of one run's load"},
+            {0}},
     .shapes = SHAPE_RESULTS,
     .run = run,
 };

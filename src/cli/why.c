@@ -52,6 +52,10 @@ static bool read_profiling(struct profiling *out, const struct arguments *argume
     *out = (struct profiling){.most_runs = runs ? strtoull(runs, NULL, 10) : 1,
                               .enough_s = INFINITY,
                               .duration_s = INFINITY};
+    double bare;
+    const char *end = duration ? number_parse(&bare, duration) : NULL;
+    if (end && !*end && workload_is_service(&arguments->flags))
+        duration = text_format(session->arena, "%ss", duration);
     if (duration &&
         (!quantity_parse_as(&out->duration_s, duration, UNIT_SECONDS, &session->err) ||
          (out->duration_s == 0 && !error_set(&session->err, "it must be more than zero"))))
@@ -59,29 +63,39 @@ static bool read_profiling(struct profiling *out, const struct arguments *argume
     return read_probe(&out->settings, arguments, session);
 }
 
-static bool profile_process(struct profile *out, const struct arguments *arguments,
-                            struct profiling *profiling, struct session *session)
+static bool read_process(struct profiling *profiling, const struct arguments *arguments,
+                         bool is_loaded, struct error *err)
 {
-    struct error *err = &session->err;
     size_t process;
     if (!count_parse(&process, arguments_value(arguments, "pid"), err))
         return error_wrap(err, "--pid");
     if (!process || process > INT_MAX)
         return error_set(err, "there is no process %zu", process);
+    profiling->process = (pid_t)process;
     list_each (given, &arguments->given) {
         const struct option *option = given->option;
-        if ((option->key && option->key->group != KEYS_PROFILES) ||
+        bool is_for_load = option->key && !text_equal(option->name, "start") &&
+                           (text_equal(option->name, "duration") ||
+                            (is_loaded && option->key->group == KEYS_SERVICE));
+        if ((option->key && option->key->group != KEYS_PROFILES && !is_for_load) ||
             text_equal(option->name, "heap") || text_equal(option->name, "phase") ||
-            text_equal(option->name, "workload")) {
+            (text_equal(option->name, "workload") && !is_loaded)) {
             error_set(err, "--%s cannot apply to a process that is running already", option->name);
             return error_remedy(err, "Start it under perfcase: perfcase why --%s ... -- CMD",
                                 option->name);
         }
     }
-    if (isinf(profiling->duration_s))
+    if (isinf(profiling->duration_s) && !is_loaded)
         profiling->duration_s = attach_for_s;
-    return profiling_attach(out, (pid_t)process, profiling, &session->observer, session->arena,
-                            err);
+    return true;
+}
+
+/* The duration is the profile's, and no key of the workload. */
+static struct workload flags_of(const struct arguments *arguments)
+{
+    struct workload flags = arguments->flags;
+    flags.values[KEY_DURATION] = (struct strings){0};
+    return flags;
 }
 
 static bool profile_case(struct profile *out, const struct arguments *arguments,
@@ -106,20 +120,22 @@ static bool profile_case(struct profile *out, const struct arguments *arguments,
     }
     struct step step = {&ledger, &session->observer, session->arena,
                         session_stdout_is_taken(session)};
-    return step_why(out, &step, arguments_value(arguments, "workload"), &arguments->flags,
-                    profiling, &session->err);
+    struct workload flags = flags_of(arguments);
+    return step_why(out, &step, arguments_value(arguments, "workload"), &flags, profiling,
+                    &session->err);
 }
 
 static bool profile_command(struct profile *out, const struct arguments *arguments,
                             const struct profiling *profiling, struct session *session)
 {
     struct arena *arena = session->arena;
-    struct workload flags = arguments->flags;
+    struct workload flags = flags_of(arguments);
     struct strings words = {0};
     list_each (word, &arguments->positional)
         strings_add(arena, &words, words_quote(arena, *word));
     if (words.count)
-        strings_add(arena, &flags.values[KEY_RUN], strings_join(arena, &words, " "));
+        strings_add(arena, &flags.values[flags.values[KEY_URL].count ? KEY_START : KEY_RUN],
+                    strings_join(arena, &words, " "));
     /* A command that is typed here behaves as it would without perfcase. */
     bool is_typed = flags.values[KEY_RUN].count;
     if (is_typed && !flags.values[KEY_OUTPUT].count)
@@ -139,7 +155,8 @@ static bool profile_command(struct profile *out, const struct arguments *argumen
         return error_remedy(&session->err, "Give one command, and one value for each parameter.");
     }
     plan->keeps_stdin = is_typed;
-    plan->words = words.count && !flags.values[KEY_SET].count && !flags.values[KEY_SHELL].count
+    plan->words = words.count && !plan->is_service && !flags.values[KEY_SET].count &&
+                          !flags.values[KEY_SHELL].count
                       ? arguments->positional
                       : (struct strings){0};
     plan->keep_stdout_clean = session_stdout_is_taken(session);
@@ -157,16 +174,21 @@ static bool take_profile(struct profile *out, const struct arguments *arguments,
     bool has_case = words && arguments->before_dashes > 0;
     if (!read_profiling(&profiling, arguments, session))
         return false;
-    if ((has_case && words > 1) || has_pid + has_run + (words > 0) > 1 ||
-        !(words || has_pid || has_run || arguments_value(arguments, "workload"))) {
+    bool is_loaded = workload_is_service(&arguments->flags);
+    if ((has_case && words > 1) || (has_pid && !has_case) + has_run + (words > 0) > 1 ||
+        !(words || has_pid || has_run || is_loaded || arguments_value(arguments, "workload"))) {
         if (has_case && text_equal(arguments->positional.items[0], "exact"))
             return error_set(&session->err, "--heap takes its value after '=': --heap=exact");
         error_set(&session->err, "why needs one thing to profile: a command, a process or a case");
         return error_remedy(&session->err, "Write perfcase why -- CMD ARG..., perfcase why -p PID, "
                                            "or perfcase why CASE.");
     }
-    if (has_pid)
-        return profile_process(out, arguments, &profiling, session);
+    is_loaded |= has_case || arguments_value(arguments, "workload");
+    if (has_pid && !read_process(&profiling, arguments, is_loaded, &session->err))
+        return false;
+    if (has_pid && !is_loaded)
+        return profiling_attach(out, profiling.process, &profiling, &session->observer,
+                                session->arena, &session->err);
     return has_case ? profile_case(out, arguments, &profiling, session)
                     : profile_command(out, arguments, &profiling, session);
 }
@@ -198,8 +220,6 @@ const struct command why_command = {
     .options =
         (const struct option[]){
             {"pid", 'p', "PID", .help = "profile a running process and its children"},
-            {"duration", 0, "TIME",
-             .help = "stop after this long (10s with --pid; else at its end)"},
             {"quick", .help = "only classify: the budget and the constraint, without stacks"},
             {"heap", 0, "exact", "profile allocations: by sampling, or every call",
              .implied = "sampled"},
@@ -208,9 +228,10 @@ const struct command why_command = {
             PHASE_OPTION,
             TOP_OPTION,
             {0}},
-    .key_groups = KEYS_PROFILES,
+    .key_groups = KEYS_PROFILES | KEYS_SERVICE,
     .keys =
         (const struct key_help[]){
+            {KEY_DURATION, "stop after this long (10s with --pid, 5s under load; else at its end)"},
             {KEY_RUN, "a command in one word, which may use the shell"},
             {KEY_SET, "fill {NAME}"},
             {KEY_BUILD, "run once, before the setup"},

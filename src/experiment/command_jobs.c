@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "experiment/command_metrics.h"
+#include "experiment/parameters.h"
 #include "run/host.h"
 
 #define DEFAULT_SHELL "/bin/sh"
@@ -15,7 +16,7 @@ struct shells {
 /* If one variant needs a shell, all get it, so that they differ in nothing else. "none" reaches
  * the hooks that hyperfine has, as it does there; but a check whose pipe became an argument could
  * pass for the wrong reason, so build and check always get one. */
-static struct shells choose_shells(const struct plan *plan)
+static struct shells choose_shells(const struct plan *plan, struct arena *arena)
 {
     const char *given = workload_value(&plan->workload, KEY_SHELL);
     if (text_equal(given, "none"))
@@ -24,7 +25,8 @@ static struct shells choose_shells(const struct plan *plan)
         return (struct shells){given, given, given};
     bool needed = given != NULL;
     list_each (variant, &plan->variants)
-        needed |= words_need_shell(variant->text[KEY_RUN]);
+        needed |=
+            words_need_shell(parameters_fill_port(variant->text[KEY_RUN], plan->is_service, arena));
     return (struct shells){needed ? DEFAULT_SHELL : NULL, DEFAULT_SHELL, DEFAULT_SHELL};
 }
 
@@ -63,6 +65,8 @@ static bool connect_streams(struct job *job, const struct plan *plan, const stru
     const char *input = variant->text[KEY_INPUT], *output = variant->text[KEY_OUTPUT];
     job->input = text_equal(input, "null") ? NULL : input;
     job->keeps_stdin = plan->keeps_stdin && !input;
+    if (plan->is_service)
+        job->output = RUNNER_OUTPUT_LOG;
     if (workload_switch(&plan->workload, KEY_READ)) {
         job->output = RUNNER_OUTPUT_CAPTURE;
         if (!output && !variant->text[KEY_READ_FILE])
@@ -110,8 +114,11 @@ bool command_jobs_make(struct command_jobs **out, const char **shell, const stru
     cpu_set_t *cpus = pin ? arena_alloc(arena, 1, sizeof(*cpus)) : NULL;
     if (pin && !host_parse_cpus(cpus, pin, err))
         return error_wrap(err, "--pin");
-    struct shells shells = choose_shells(plan);
-    *shell = shells.command;
+    struct shells shells = choose_shells(plan, arena);
+    /* A service that is running already has only a URL for its command. */
+    bool has_command = !plan->is_service || plan->workload.values[KEY_START].count;
+    *shell = has_command ? shells.command : NULL;
+    shells.command = has_command ? shells.command : DEFAULT_SHELL;
     *out = arena_alloc(arena, plan->variants.count, sizeof(**out));
     for (size_t i = 0; i < plan->variants.count; i++) {
         const struct variant *variant = &plan->variants.items[i];

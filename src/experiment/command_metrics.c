@@ -11,6 +11,7 @@ struct read_options command_read_options(const struct workload *workload)
     return (struct read_options){
         .format = workload_value(workload, KEY_FORMAT),
         .value = workload_value(workload, KEY_VALUE),
+        .judged = workload_value(workload, KEY_METRIC),
         .better = workload_value(workload, KEY_BETTER),
         .decimal = !decimal                       ? DECIMAL_UNKNOWN
                    : text_equal(decimal, "comma") ? DECIMAL_COMMA

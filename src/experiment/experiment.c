@@ -2,8 +2,15 @@
 
 #include "experiment/command.h"
 #include "experiment/interleaver.h"
+#include "experiment/service.h"
 #include "experiment/stage.h"
 #include "run/host.h"
+
+static bool open_instrument(struct instrument *out, const struct plan *plan,
+                            struct observer *observer, struct arena *arena, struct error *err)
+{
+    return (plan->is_service ? service_open : command_open)(out, plan, observer, arena, err);
+}
 
 bool experiment_run(struct results *out, struct split *splits, const struct plans *plans,
                     struct observer *observer, struct arena *arena, struct error *err)
@@ -12,7 +19,7 @@ bool experiment_run(struct results *out, struct split *splits, const struct plan
     /* All are opened first, so that a mistake in the last does not waste the others' runs. */
     struct instrument *instruments = arena_alloc(arena, plans->count, sizeof(*instruments));
     for (size_t i = 0; i < plans->count; i++)
-        if (!command_open(&instruments[i], &plans->items[i], observer, arena, err))
+        if (!open_instrument(&instruments[i], &plans->items[i], observer, arena, err))
             return false;
     for (size_t i = 0; i < plans->count && !results_interrupted(out); i++) {
         struct results part;
@@ -33,7 +40,11 @@ bool experiment_profile(struct profile *out, const struct plan *plan,
                         struct arena *arena, struct error *err)
 {
     struct instrument instrument;
-    if (!command_open(&instrument, plan, observer, arena, err))
+    if (profiling->process && (!plan->is_service || plan->workload.values[KEY_START].count)) {
+        error_set(err, "--pid cannot apply to a workload that perfcase starts");
+        return error_remedy(err, "Leave it out.");
+    }
+    if (!open_instrument(&instrument, plan, observer, arena, err))
         return false;
     struct stage stage = stage_make(plan, &instrument, arena);
     struct sample sample = {.values = arena_alloc(arena, plan->metrics.count, sizeof(double))};

@@ -27,7 +27,8 @@ struct instrument {
     bool (*foresee)(void *state, size_t variant, struct run_id id);
     /* With foresee: whether an announced run may have started, and so must still be asked for. */
     bool (*is_ahead)(void *state);
-    /* Runs the variant, untimed, under the profiler. */
+    /* Runs the variant, untimed, under the profiler. Where there is no process to follow, a strict
+     * one leaves the profile all zero. */
     bool (*profile)(void *state, size_t variant, const struct profiling *profiling,
                     struct profile *out, struct error *err);
     /* Also called after a failure or an interruption, even one during set_up. */

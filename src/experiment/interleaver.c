@@ -170,7 +170,7 @@ static void show_progress(const struct session *session)
     const struct sampling *sampling = &session->plan->sampling;
     double rounds = (double)session->rounds, elapsed_s = session->elapsed_s;
     double round_s = session->rounds ? elapsed_s / rounds : NAN;
-    struct progress progress = {"measuring", session->rounds, elapsed_s, NAN, false};
+    struct progress progress = {"measuring", session->rounds, elapsed_s, NAN, false, ""};
     if (sampling->runs) {
         progress.remaining_s = ((double)sampling->runs - rounds) * round_s;
     } else if (has_minimum(session)) {
@@ -260,6 +260,10 @@ static bool classify(struct session *session, struct split *split, struct error 
         return false;
     if (!instrument->profile(instrument->state, 0, &profiling, &profile, err))
         return error_wrap(err, "'%s', untimed run", session->plan->variants.items[0].label);
+    if (!profile.arena) {
+        *split = (struct split){NAN, NAN, NAN, NAN, NULL};
+        return true;
+    }
     struct tally tally = tally_make(&profile, session->arena);
     struct constraint constraint = constraint_find(&tally, session->arena);
     *split = profile.split;

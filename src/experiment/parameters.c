@@ -164,3 +164,9 @@ bool parameter_is_used(const char *name, const char *text)
             return true;
     return false;
 }
+
+const char *parameters_fill_port(const char *text, unsigned port, struct arena *arena)
+{
+    struct parameter parameter = {"port", text_format(arena, "%u", port)};
+    return parameters_fill(&(struct parameters){&parameter, port != 0, 1}, text, arena);
+}

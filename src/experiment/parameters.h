@@ -26,4 +26,6 @@ bool parameter_scan(struct strings *out, const char *first, const char *last, co
  */
 const char *parameters_fill(const struct parameters *parameters, const char *text,
                             struct arena *arena);
+/* With a port of 0, it stays as it is. */
+const char *parameters_fill_port(const char *text, unsigned port, struct arena *arena);
 bool parameter_is_used(const char *name, const char *text);

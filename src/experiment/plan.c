@@ -1,6 +1,7 @@
 #include "experiment/plan.h"
 
 #include "experiment/command_metrics.h"
+#include "model/load_run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,16 +46,47 @@ static bool read_sampling(struct sampling *out, const struct workload *workload,
     return true;
 }
 
+static bool check_kind(const struct workload *workload, struct error *err)
+{
+    static const enum workload_key for_commands[] = {KEY_RUN,    KEY_READ,           KEY_READ_FILE,
+                                                     KEY_OUTPUT, KEY_IGNORE_FAILURE, KEY_REFERENCE};
+    for (size_t i = 0; workload_is_service(workload) && i < COUNT_OF(for_commands); i++) {
+        if (workload->values[for_commands[i]].count) {
+            error_set(err, "it is for a command, and this workload is a service");
+            error_remedy(err, "A service has start and url; a command has run.");
+            return workload_blame(workload, for_commands[i], err);
+        }
+    }
+    for (enum workload_key key = 0; !workload_is_service(workload) && key < WORKLOAD_KEYS; key++) {
+        if (workload_keys[key].group == KEYS_SERVICE && workload->values[key].count) {
+            error_set(err, "it is for a service, and this workload has none");
+            error_remedy(err, "Add --url, or --start.");
+            return workload_blame(workload, key, err);
+        }
+    }
+    return true;
+}
+
+/* A closed loop hides a stall from its quantiles, and not from its throughput. */
+static const char *usual_metric(const struct plan *plan)
+{
+    if (!plan->is_service)
+        return plan->metrics.items[0].name;
+    return plan->workload.values[KEY_RATE].count ? "p99" : "throughput";
+}
+
 static bool make_plan(struct plan *plan, const struct workload *workload, struct observer *observer,
                       struct arena *arena, struct error *err)
 {
-    *plan = (struct plan){.workload = *workload, .metrics = command_metrics(workload, arena)};
-    if (!variants_expand(&plan->variants, workload, observer, arena, err) ||
+    *plan = (struct plan){.workload = *workload, .is_service = workload_is_service(workload)};
+    plan->metrics = plan->is_service ? load_metrics(arena) : command_metrics(workload, arena);
+    if (!check_kind(workload, err) ||
+        !variants_expand(&plan->variants, workload, observer, arena, err) ||
         !read_sampling(&plan->sampling, workload, err))
         return false;
     plan->name = workload->name ? workload->name : plan->variants.items[0].label;
     const char *metric = workload_value(workload, KEY_METRIC);
-    plan->criteria.metric = metric ? metric : plan->metrics.items[0].name;
+    plan->criteria.metric = metric ? metric : usual_metric(plan);
     plan->criteria.margin = workload_quantity(workload, KEY_MARGIN, 0.02);
     /* What a command will report is known only once it has run. */
     if (command_reports_value(workload))

@@ -21,7 +21,8 @@ struct plan {
     struct sampling sampling;
     struct metrics metrics; /* all that its kind of workload knows, available here or not */
     struct criteria criteria;
-    bool is_one_of_several;
+    bool is_service, is_one_of_several;
+    bool is_gated;        /* its answer decides the exit code */
     bool setups_collide;  /* they differ, and may act on something that the variants' trees share */
     struct strings words; /* of a command that came as words, which no shell need read; or none */
     bool keeps_stdin;     /* the command reads perfcase's own, unless it has an input */

@@ -29,17 +29,24 @@ static bool prepare_heap(struct profiler *profiler, const struct job *job, struc
     return path && runtime_check_preloading(job->words.items[0], job->directory, err);
 }
 
+bool profiling_prepare_job(struct profiler *profiler, struct launcher *launcher, struct job *job,
+                           struct error *err)
+{
+    struct strings variables = job->variables;
+    job->marks = true;
+    job->variables = (struct strings){0};
+    list_each (variable, &variables)
+        strings_add(&profiler->arena, &job->variables, *variable);
+    return prepare_heap(profiler, job, err) && launcher_start(launcher, err) &&
+           profiler_begin_launch(profiler, launcher->runner, launcher->mark_fd, RUNNER_MARK_FD,
+                                 &job->variables, err);
+}
+
 bool profiling_run_job(struct profiler *profiler, struct launcher *launcher, const struct job *job,
                        const struct vigil *vigil, struct job_outcome *outcome, struct error *err)
 {
     struct job marked = *job;
-    marked.marks = true;
-    marked.variables = (struct strings){0};
-    list_each (variable, &job->variables)
-        strings_add(&profiler->arena, &marked.variables, *variable);
-    if (!prepare_heap(profiler, job, err) || !launcher_start(launcher, err) ||
-        !profiler_begin_launch(profiler, launcher->runner, launcher->mark_fd, RUNNER_MARK_FD,
-                               &marked.variables, err))
+    if (!profiling_prepare_job(profiler, launcher, &marked, err))
         return false;
     struct watch watch = {profiler, vigil};
     struct vigil own = {vigil->timeout_s, &watch, tick, profiler_pause(profiler)};

@@ -13,8 +13,13 @@ struct profiling {
     size_t most_runs;
     double enough_s;   /* no further run starts after this long */
     double duration_s; /* a run is stopped after this long; INFINITY for never */
+    pid_t process;     /* of a service that is running already; or 0 */
     bool is_strict;    /* a run that fails or is interrupted gives an error, and no profile */
 };
+
+/* Has the profiler follow the next job of the launcher, and gives that job what it needs. */
+bool profiling_prepare_job(struct profiler *profiler, struct launcher *launcher, struct job *job,
+                           struct error *err);
 
 /* As launcher_run. The vigil's tick is called as often as the profiler's. */
 bool profiling_run_job(struct profiler *profiler, struct launcher *launcher, const struct job *job,

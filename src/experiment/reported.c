@@ -5,6 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    MOST_REPORTED = 5000
+};
+
 struct reported reported_start(const struct plan *plan, struct observer *observer,
                                struct arena *arena)
 {
@@ -131,6 +135,10 @@ bool reported_keep(struct reported *reported, size_t variant, size_t round,
     }
     if (!sample->report)
         return true;
+    if (sample->report->results.benchmarks.count > MOST_REPORTED) {
+        error_set(err, "it reports more than %d benchmarks", MOST_REPORTED);
+        return error_remedy(err, "Pick some with --filter.");
+    }
     list_each (note, &sample->report->notes)
         if (!round)
             observer_warn(reported->observer, "%s", *note);
@@ -162,6 +170,12 @@ static bool vet(bool *is_kept, const struct reported *reported, const struct ben
         error_workload(err, "'%s' failed in '%s': %s", failed->name, failed->variant,
                        failed->failure);
         return error_remedy(err, "Mend it, or leave it out with --filter.");
+    }
+    if (lacking && benchmark_find(group, metric) &&
+        (reported->plan->is_gated || reported->criteria.conditions.count)) {
+        error_workload(err, "'%s' has no %s in '%s', so it cannot be shown to be no worse",
+                       lacking->name, metric, lacking->variant);
+        return error_remedy(err, "Put it back, or leave it out with --filter.");
     }
     if (failures)
         observer_warn(reported->observer, "'%s' failed, and is left out: %s.", failed->name,

@@ -1,19 +1,36 @@
 #include "experiment/variant.h"
 
 #include "experiment/parameters.h"
-
-/* The keys in which parameters are filled in, apart from the command and its name. */
-static const enum workload_key filled_keys[] = {KEY_BUILD, KEY_SETUP,    KEY_PREPARE,
-                                                KEY_CHECK, KEY_CONCLUDE, KEY_CLEANUP,
-                                                KEY_INPUT, KEY_OUTPUT,   KEY_READ_FILE};
+#include "experiment/secrets.h"
 
 struct expansion {
     const struct workload *workload;
+    enum workload_key subject;      /* each of its values makes a variant: run, start or url */
+    LIST(enum workload_key) filled; /* the other keys that have one value for each variant */
     LIST(struct parameter_list) lists;
     size_t combinations; /* of commands and parameters */
     size_t total;        /* with the reference */
     struct arena *arena;
 };
+
+static struct expansion begin_expansion(const struct workload *workload, struct arena *arena)
+{
+    static const enum workload_key hooks[] = {KEY_BUILD, KEY_SETUP,    KEY_PREPARE,
+                                              KEY_CHECK, KEY_CONCLUDE, KEY_CLEANUP,
+                                              KEY_INPUT, KEY_OUTPUT,   KEY_READ_FILE};
+    struct expansion expansion = {.workload = workload, .subject = KEY_RUN, .arena = arena};
+    if (workload_is_service(workload))
+        expansion.subject = workload->values[KEY_URL].count > workload->values[KEY_START].count
+                                ? KEY_URL
+                                : KEY_START;
+    for (size_t i = 0; i < COUNT_OF(hooks); i++)
+        *list_push(arena, &expansion.filled) = hooks[i];
+    for (enum workload_key key = 0; key < WORKLOAD_KEYS; key++)
+        if (workload_keys[key].group == KEYS_SERVICE && key != expansion.subject &&
+            key != KEY_HEADER && key != KEY_KEY)
+            *list_push(arena, &expansion.filled) = key;
+    return expansion;
+}
 
 static bool key_uses(const struct workload *workload, enum workload_key key, const char *name)
 {
@@ -26,7 +43,7 @@ static bool key_uses(const struct workload *workload, enum workload_key key, con
 static bool read_lists(struct expansion *expansion, struct observer *observer, struct error *err)
 {
     const struct workload *workload = expansion->workload;
-    expansion->combinations = workload->values[KEY_RUN].count;
+    expansion->combinations = workload->values[expansion->subject].count;
     list_each (text, &workload->values[KEY_SET]) {
         struct parameter_list *list = list_push(expansion->arena, &expansion->lists);
         if (!parameter_list_parse(list, *text, expansion->arena, err))
@@ -36,9 +53,11 @@ static bool read_lists(struct expansion *expansion, struct observer *observer, s
             error_set(err, "the parameters make more than %d variants", MOST_VARIANTS);
             return error_remedy(err, "Give them fewer values.");
         }
-        bool used = key_uses(workload, KEY_RUN, list->name);
-        for (size_t i = 0; i < COUNT_OF(filled_keys); i++)
-            used |= key_uses(workload, filled_keys[i], list->name);
+        bool used = key_uses(workload, expansion->subject, list->name) ||
+                    key_uses(workload, KEY_HEADER, list->name) ||
+                    key_uses(workload, KEY_KEY, list->name);
+        list_each (key, &expansion->filled)
+            used |= key_uses(workload, *key, list->name);
         if (!used)
             observer_warn(observer,
                           "{%s} appears in no command or hook, so its value changes nothing.",
@@ -51,11 +70,11 @@ static bool read_lists(struct expansion *expansion, struct observer *observer, s
 static bool check_counts(const struct expansion *expansion, struct error *err)
 {
     const struct workload *workload = expansion->workload;
-    for (size_t i = 0; i < COUNT_OF(filled_keys); i++) {
-        size_t count = workload->values[filled_keys[i]].count;
+    list_each (key, &expansion->filled) {
+        size_t count = workload->values[*key].count;
         if (count > 1 && count != expansion->total) {
-            error_set(err, "--%s is given %zu times for %s", workload_keys[filled_keys[i]].name,
-                      count, text_count(expansion->arena, expansion->total, "variant"));
+            error_set(err, "--%s is given %zu times for %s", workload_keys[*key].name, count,
+                      text_count(expansion->arena, expansion->total, "variant"));
             return error_remedy(err, "Give it once, or once for each variant (the reference too).");
         }
     }
@@ -77,13 +96,16 @@ static bool check_counts(const struct expansion *expansion, struct error *err)
 static void fill_hooks(struct variant *variant, const struct expansion *expansion, size_t position)
 {
     variant->directory = expansion->workload->directory;
-    for (size_t i = 0; i < COUNT_OF(filled_keys); i++) {
-        const struct strings *values = &expansion->workload->values[filled_keys[i]];
+    list_each (key, &expansion->filled) {
+        const struct strings *values = &expansion->workload->values[*key];
         if (values->count)
-            variant->text[filled_keys[i]] =
+            variant->text[*key] =
                 parameters_fill(&variant->parameters,
                                 values->items[values->count > 1 ? position : 0], expansion->arena);
     }
+    if (variant->text[KEY_START])
+        variant->text[KEY_RUN] = variant->text[KEY_START];
+    variant->text[KEY_START] = NULL;
 }
 
 /* Its name or command, and then whichever varying parameters cannot be seen in that. */
@@ -105,7 +127,7 @@ static const char *make_label(const struct variant *variant, const struct expans
 static struct variant make_combination(const struct expansion *expansion, size_t index)
 {
     struct arena *arena = expansion->arena;
-    const struct strings *commands = &expansion->workload->values[KEY_RUN];
+    const struct strings *commands = &expansion->workload->values[expansion->subject];
     const struct strings *names = &expansion->workload->values[KEY_COMMAND_NAME];
     const char *command = commands->items[index % commands->count];
     const char *name = index < names->count ? names->items[index] : NULL;
@@ -122,7 +144,10 @@ static struct variant make_combination(const struct expansion *expansion, size_t
         if (!parameter_is_used(list->name, command))
             strings_add(arena, &variant.unshown, list->name);
     }
-    variant.text[KEY_RUN] = parameters_fill(&variant.parameters, command, arena);
+    variant.text[expansion->subject] = parameters_fill(&variant.parameters, command, arena);
+    variant.text[KEY_RUN] = expansion->subject == KEY_URL
+                                ? secrets_hide_in_url(variant.text[KEY_URL], arena)
+                                : variant.text[expansion->subject];
     variant.alias = parameters_fill(&variant.parameters, name, arena);
     variant.label = name && !shared_name ? variant.alias
                                          : make_label(&variant, expansion, name ? name : command);
@@ -149,11 +174,11 @@ static void add_variant(struct variants *out, struct variant variant,
 bool variants_expand(struct variants *out, const struct workload *workload,
                      struct observer *observer, struct arena *arena, struct error *err)
 {
-    if (!workload->values[KEY_RUN].count) {
+    struct expansion expansion = begin_expansion(workload, arena);
+    if (!workload->values[expansion.subject].count) {
         error_set(err, "there is no command to run");
         return error_remedy(err, "Give one, in quotes; or in perfcase.yaml, under 'run:'.");
     }
-    struct expansion expansion = {.workload = workload, .arena = arena};
     if (!read_lists(&expansion, observer, err) || !check_counts(&expansion, err))
         return false;
     *out = (struct variants){0};

@@ -9,10 +9,12 @@ struct variant {
     const char *label; /* unique among its siblings */
     const char *alias; /* from --command-name, or NULL */
     struct parameters parameters;
-    struct strings unshown;          /* parameters that do not appear in the command */
-    const char *directory;           /* NULL for the current one */
-    const char *tree;                /* the scratch tree that holds the directory, or NULL */
-    const char *text[WORKLOAD_KEYS]; /* the command, hooks and paths; NULL where there is none */
+    struct strings unshown; /* parameters that do not appear in the command */
+    const char *directory;  /* NULL for the current one */
+    const char *tree;       /* the scratch tree that holds the directory, or NULL */
+    /* The command, hooks and paths; NULL where there is none. A service's command is what starts
+     * it, or else its URL without credentials. */
+    const char *text[WORKLOAD_KEYS];
 };
 
 struct variants {

@@ -1,10 +1,12 @@
 #include "experiment/workload.h"
 
 #include "experiment/parameters.h"
+#include "load/script.h"
 #include "reader/dataset.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static bool check_filled(const char *value, struct arena *arena, struct error *err)
 {
@@ -127,6 +129,12 @@ static bool check_filter(const char *value, struct arena *arena, struct error *e
     return dataset_filter(&(struct results){0}, value, err);
 }
 
+static bool check_header(const char *value, struct arena *arena, struct error *err)
+{
+    struct header header;
+    return header_parse(&header, value, arena, err);
+}
+
 // clang-format off
 const struct key_info workload_keys[WORKLOAD_KEYS] = {
     [KEY_RUN] = {"run", "CMD", "the command; the same as giving it without a flag",
@@ -161,6 +169,46 @@ const struct key_info workload_keys[WORKLOAD_KEYS] = {
                     KEYS_DEFINITION, .check = check_better},
     [KEY_FILTER] = {"filter", "REGEX", "keep only the benchmarks whose names match",
                     KEYS_DEFINITION, .check = check_filter},
+    /* Parameters may stand in these, so they are checked once those are filled in. */
+    [KEY_START] = {"start", "CMD", "start this service afresh for each run; {port} is a free port",
+                   KEYS_SERVICE, .repeats = true, .check = check_filled},
+    [KEY_READY] = {"ready", "TEST", "a URL, path or command that succeeds once it is up (its port)",
+                   KEYS_SERVICE, .check = check_filled},
+    [KEY_URL] = {"url", "URL", "what to load (http://127.0.0.1:{port}/)",
+                 KEYS_SERVICE, .repeats = true, .check = check_filled},
+    [KEY_RATE] = {"rate", "N", "requests a second, whatever the service does; else a closed loop",
+                  KEYS_SERVICE, .check = check_filled},
+    [KEY_ARRIVALS] = {"arrivals", "KIND", "even (the default) or poisson",
+                      KEYS_SERVICE, .check = check_filled},
+    [KEY_CONNECTIONS] = {"connections", "N", "hold so many (10; with --rate, as needed up to 1,000)",
+                         KEYS_SERVICE, .check = check_filled},
+    [KEY_THREADS] = {"threads", "N", "of the generator (1)", KEYS_SERVICE, .check = check_filled},
+    [KEY_DURATION] = {"duration", "TIME", "of one run's load (10s alone; 2s when runs are compared)",
+                      KEYS_SERVICE, .check = check_filled},
+    [KEY_WARMUP_TIME] = {"warmup-time", "TIME", "uncounted load first (0s; with --start, 0.5s)",
+                         KEYS_SERVICE, .check = check_filled},
+    [KEY_REQUEST_TIMEOUT] = {"request-timeout", "TIME", "a request that takes longer fails (30s)",
+                             KEYS_SERVICE, .check = check_filled},
+    [KEY_METHOD] = {"method", "METHOD", "GET; or POST, with a body",
+                    KEYS_SERVICE, .check = check_filled},
+    [KEY_HEADER] = {"header", "HEADER", "as 'Name: value'; ${NAME} comes from the environment",
+                    KEYS_SERVICE, .repeats = true, .check = check_header},
+    [KEY_BODY] = {"body", "TEXT", "of each request", KEYS_SERVICE, .check = NULL},
+    [KEY_BODY_FILE] = {"body-file", "PATH", "the same, from a file",
+                       KEYS_SERVICE, .check = check_filled},
+    [KEY_KEY] = {"key", "NAME=DRAW", "fill {NAME} for each request: uniform:N or zipf:N; N may be a file",
+                 KEYS_SERVICE, .repeats = true, .check = check_filled},
+    [KEY_REPLAY] = {"replay", "PATH", "send the requests of a list or an access log, in turn",
+                    KEYS_SERVICE, .check = check_filled},
+    [KEY_SHUFFLE] = {"shuffle", NULL, "replay them in an order that --seed fixes",
+                     KEYS_SERVICE, .check = check_switch},
+    [KEY_HTTP2] = {"http2", NULL, "speak HTTP/2", KEYS_SERVICE, .check = check_switch},
+    [KEY_STREAMS] = {"streams", "N", "requests at once on each HTTP/2 connection (1)",
+                     KEYS_SERVICE, .check = check_filled},
+    [KEY_INSECURE] = {"insecure", NULL, "do not verify the server's certificate",
+                      KEYS_SERVICE, .check = check_switch},
+    [KEY_CACERT] = {"cacert", "PATH", "verify it against these certificates, not the system's",
+                    KEYS_SERVICE, .check = check_filled},
     [KEY_TIMEOUT] = {"timeout", "TIME", "a run that takes longer makes the measurement invalid",
                      KEYS_CONDITIONS, .check = check_timeout},
     [KEY_METRIC] = {"metric", "NAME", "what is judged: time (the default), cpu, rss, ...",
@@ -204,7 +252,7 @@ const struct key_info workload_keys[WORKLOAD_KEYS] = {
                       KEYS_SAMPLING, .check = check_duration},
     [KEY_BUDGET] = {"budget", "TIME", "start no new round after this long (30s)",
                     KEYS_SAMPLING, .check = check_duration},
-    [KEY_SEED] = {"seed", "N", "fix the order of the runs", KEYS_SAMPLING, .check = check_count},
+    [KEY_SEED] = {"seed", "N", "fix the order of the runs, and what is drawn", KEYS_SAMPLING, .check = check_count},
 };
 // clang-format on
 
@@ -254,6 +302,11 @@ bool workload_blame(const struct workload *workload, enum workload_key key, stru
                                  : error_wrap(err, "--%s", workload_keys[key].name);
 }
 
+bool workload_is_service(const struct workload *workload)
+{
+    return workload->values[KEY_START].count || workload->values[KEY_URL].count;
+}
+
 const char *workload_value(const struct workload *workload, enum workload_key key)
 {
     return workload->values[key].count ? workload->values[key].items[0] : NULL;
@@ -272,17 +325,23 @@ double workload_quantity(const struct workload *workload, enum workload_key key,
     return value && quantity_parse(&quantity, value, &ignored) ? quantity.value : usual;
 }
 
-static struct strings merge_parameters(const struct strings *old, const struct strings *new,
-                                       struct arena *arena)
+static bool sets_same_header(const char *first, const char *second)
+{
+    return strncasecmp(first, second, strcspn(first, ":") + 1) == 0;
+}
+
+static struct strings merge_by_name(const struct strings *old, const struct strings *new,
+                                    bool (*is_same)(const char *, const char *),
+                                    struct arena *arena)
 {
     struct strings merged = {0};
     list_each (text, old)
         strings_add(arena, &merged, *text);
     list_each (text, new) {
         size_t i = 0;
-        while (i < merged.count && !sets_same_parameter(merged.items[i], *text))
+        while (i < old->count && !is_same(merged.items[i], *text))
             i++;
-        if (i < merged.count)
+        if (i < old->count)
             merged.items[i] = *text;
         else
             strings_add(arena, &merged, *text);
@@ -323,8 +382,10 @@ void workload_override(struct workload *workload, const struct workload *overrid
         const struct strings *values = &overrides->values[key];
         if (values->count)
             workload->places[key] = NULL;
-        if (key == KEY_SET)
-            workload->values[key] = merge_parameters(&workload->values[key], values, arena);
+        if (key == KEY_SET || key == KEY_HEADER)
+            workload->values[key] =
+                merge_by_name(&workload->values[key], values,
+                              key == KEY_SET ? sets_same_parameter : sets_same_header, arena);
         else if (key == KEY_GOAL || key == KEY_GUARD)
             workload->values[key] = merge_conditions(workload, key, values, arena);
         else if (values->count)
@@ -336,7 +397,8 @@ struct workload workload_with_parameters(const struct workload *workload, const 
                                          struct arena *arena)
 {
     struct workload changed = *workload;
-    changed.values[KEY_SET] = merge_parameters(&workload->values[KEY_SET], set, arena);
+    changed.values[KEY_SET] =
+        merge_by_name(&workload->values[KEY_SET], set, sets_same_parameter, arena);
     /* New names were put last. */
     changed.values[KEY_SET].count = workload->values[KEY_SET].count;
     return changed;

@@ -23,6 +23,27 @@ enum workload_key {
     KEY_DECIMAL,
     KEY_BETTER,
     KEY_FILTER,
+    KEY_START,
+    KEY_READY,
+    KEY_URL,
+    KEY_RATE,
+    KEY_ARRIVALS,
+    KEY_CONNECTIONS,
+    KEY_THREADS,
+    KEY_DURATION,
+    KEY_WARMUP_TIME,
+    KEY_REQUEST_TIMEOUT,
+    KEY_METHOD,
+    KEY_HEADER,
+    KEY_BODY,
+    KEY_BODY_FILE,
+    KEY_KEY,
+    KEY_REPLAY,
+    KEY_SHUFFLE,
+    KEY_HTTP2,
+    KEY_STREAMS,
+    KEY_INSECURE,
+    KEY_CACERT,
     KEY_TIMEOUT,
     KEY_METRIC,
     KEY_MARGIN,
@@ -55,7 +76,8 @@ enum key_group {
     KEYS_CONDITIONS = 2, /* the parameters, and the conditions under which all variants run */
     KEYS_NAMING = 4,     /* several commands side by side */
     KEYS_SAMPLING = 8,
-    KEYS_PROFILES = 16
+    KEYS_PROFILES = 16,
+    KEYS_SERVICE = 32 /* a service and its load */
 };
 
 struct key_info {
@@ -89,13 +111,16 @@ bool workload_add(struct workload *workload, enum workload_key key, const char *
 /* Puts where the key was given before the message. Returns false. */
 bool workload_blame(const struct workload *workload, enum workload_key key, struct error *err);
 
+bool workload_is_service(const struct workload *workload);
+
 /* The first value, or NULL. */
 const char *workload_value(const struct workload *workload, enum workload_key key);
 bool workload_switch(const struct workload *workload, enum workload_key key);
 /* A time or a share, or usual if the key has no value. */
 double workload_quantity(const struct workload *workload, enum workload_key key, double usual);
 
-/* Each key that overrides has replaces the workload's; parameters are replaced by name. */
+/* Each key that overrides has replaces the workload's; parameters and headers are replaced by name.
+ */
 void workload_override(struct workload *workload, const struct workload *overrides,
                        struct arena *arena);
 

@@ -9,6 +9,8 @@
  * V2's counts are zigzag varints, where a negative one is a run of zeros. */
 #include "format/hdr_encoding.h"
 
+#include "model/histogram.h"
+
 #include <math.h>
 #include <string.h>
 #include <zlib.h>
@@ -19,8 +21,7 @@ enum {
     COOKIE_V2 = 0x1c849303, /* the cookie of the outer part is one more */
     WORD_BITS = 0xf0,
     MOST_INFLATED = 64 << 20,
-    OWN_DIGITS = 3,
-    OWN_HALF_BITS = 10
+    OWN_DIGITS = 3
 };
 
 static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -149,9 +150,7 @@ static uint64_t nanoseconds_of(double seconds)
 
 static int64_t index_of(double seconds)
 {
-    uint64_t value = nanoseconds_of(seconds);
-    int bucket = 63 - __builtin_clzll(value | 1U << OWN_HALF_BITS) - OWN_HALF_BITS;
-    return ((int64_t)bucket << OWN_HALF_BITS) + (int64_t)(value >> bucket);
+    return (int64_t)histogram_slot(nanoseconds_of(seconds));
 }
 
 static struct builder encode_counts(const struct latency *latency, struct arena *arena)

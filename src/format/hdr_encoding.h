@@ -3,6 +3,11 @@
 
 #include "model/latency.h"
 
+/* Comments of a log. The last two are perfcase's own. */
+#define HLOG_START "#[StartTime: "
+#define HLOG_SHARD "#[Shard: "
+#define HLOG_ERRORS "#[Errors: "
+
 /* Adds the counts of any version, each at the highest value that its bucket stands for. */
 bool hdr_decode(struct latency *sum, const char *text, struct arena *arena, struct error *err);
 

@@ -11,6 +11,13 @@ void latency_put_json(struct json_writer *writer, const struct latency *latency)
     for (enum quantile quantile = 0; quantile < QUANTILES; quantile++)
         json_put_number(writer, quantile_names[quantile], latency->quantiles[quantile]);
     json_put_number(writer, "errors", latency->errors);
+    json_put_number(writer, "began", latency->began_at > 0 ? latency->began_at : NAN);
+    json_put_number(writer, "duration", latency->duration_s > 0 ? latency->duration_s : NAN);
+    json_put_string(
+        writer, "shard",
+        latency->shard.count > 1
+            ? text_format(&scratch, "%zu/%zu", latency->shard.number, latency->shard.count)
+            : NULL);
     for (size_t i = 0; i < count; i++) {
         numbers[i] = latency->bins.items[i].seconds;
         numbers[count + i] = latency->bins.items[i].count;
@@ -32,6 +39,11 @@ void latency_get_json(struct latency *out, struct json_reader *reader)
     *out = latency_none();
     out->is_bucketed = json_get_bool(reader, histogram, "interpolated");
     out->errors = json_get_number(reader, reader->root, "errors");
+    const char *shard = json_get_optional(reader, reader->root, "shard");
+    if (shard && !shard_parse(&out->shard, shard))
+        json_reject(reader, "shard");
+    out->began_at = fmax(0, json_number_value(json_object_get(reader->root, "began")));
+    out->duration_s = fmax(0, json_number_value(json_object_get(reader->root, "duration")));
     json_array_foreach (bounds, i, bound) {
         double seconds =
             json_is_null(bound) && out->is_bucketed ? INFINITY : json_real_value(bound);

@@ -1,4 +1,5 @@
 #include "format/profile_json.h"
+#include "format/served_json.h"
 
 #include <math.h>
 
@@ -146,6 +147,7 @@ void profile_get_json(struct profile *out, struct json_reader *reader)
         out->is_exact = json_get_bool(reader, heap, "exact");
         out->peak_error = json_get_number(reader, heap, "peak_error");
     }
+    served_get_json(&out->served, reader);
     get_phases(out, reader);
     get_observations(out, reader);
     get_tree(out, reader);

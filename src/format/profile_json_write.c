@@ -1,4 +1,5 @@
 #include "format/profile_json.h"
+#include "format/served_json.h"
 
 #include "model/constraint.h"
 
@@ -165,6 +166,7 @@ void profile_write_json(struct json_writer *writer, const void *subject)
     json_put_string(writer, "text", constraint.text);
     json_end_object(writer);
     budget_put_json(writer, profile->format ? NULL : &budget);
+    served_put_json(writer, &profile->served);
     put_readings(writer, profile);
     if (profile_is_heap(profile)) {
         json_begin_object(writer, "heap");

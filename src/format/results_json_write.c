@@ -105,21 +105,26 @@ void machine_put_json(struct json_writer *writer, const struct machine *machine)
     json_end_object(writer);
 }
 
-void results_put_json(struct json_writer *writer, const struct results *results)
+void standings_put_json(struct json_writer *writer, const struct results *results)
 {
     json_put_string(writer, "goal",
                     results_have_role(results, ROLE_GOAL)
                         ? goal_names[results_standing(results, ROLE_GOAL)]
                         : NULL);
+    json_begin_array(writer, "conditions");
+    list_each (standing, &results->standings)
+        put_standing(writer, standing);
+    json_end_array(writer);
+}
+
+void results_put_json(struct json_writer *writer, const struct results *results)
+{
+    standings_put_json(writer, results);
     json_put_string(writer, "tier", results->tier);
     json_put_bool(writer, "interrupted", results_interrupted(results));
     json_begin_array(writer, "comparisons");
     list_each (comparison, &results->comparisons)
         put_comparison(writer, comparison);
-    json_end_array(writer);
-    json_begin_array(writer, "conditions");
-    list_each (standing, &results->standings)
-        put_standing(writer, standing);
     json_end_array(writer);
     json_begin_array(writer, "benchmarks");
     list_each (benchmark, &results->benchmarks)

@@ -1,7 +1,9 @@
 #include "input/dimension.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 enum {
     MOST_WORD = 32
@@ -26,6 +28,10 @@ static const struct spelling times[] = {
 };
 
 static const struct spelling sizes[] = {
+    {" bit ", 0.125},
+    {" kbit ", 125},
+    {" mbit ", 125e3},
+    {" gbit ", 125e6},
     {" b byte ", 1},
     {" kb kilobyte ", 1e3},
     {" mb megabyte ", 1e6},
@@ -81,6 +87,9 @@ static struct dimension work_out(const char *unit)
     size_t above = slash ? (size_t)(slash - unit) : per ? (size_t)(per - unit) : strlen(unit);
     double span = below ? scale_of(times, below, strlen(below)) : 0, scale;
     if (span > 0) {
+        /* A capital with a small b is bits. */
+        if (above == 2 && unit[1] == 'b' && strchr("KMG", *unit))
+            return known("bandwidth", UNIT_BYTE_RATE, scale_of(sizes, unit, above) / 8 / span);
         if ((scale = scale_of(sizes, unit, above)) > 0)
             return known("bandwidth", UNIT_BYTE_RATE, scale / span);
         scale = above && *unit != '1' ? scale_of(operations, unit, above) : 1;
@@ -125,14 +134,48 @@ struct dimension dimension_of(const char *unit)
     return dimension;
 }
 
+/* " ops per s " for opsPerS. */
+static void spell_words(char *out, size_t size, const char *name)
+{
+    size_t length = 0;
+    out[length++] = ' ';
+    for (const char *at = name; *at && length + 4 < size; at++) {
+        bool is_letter = isalnum((unsigned char)*at);
+        if ((!is_letter ||
+             (at > name && isupper((unsigned char)*at) && islower((unsigned char)at[-1]))) &&
+            out[length - 1] != ' ')
+            out[length++] = ' ';
+        if (is_letter)
+            out[length++] = (char)tolower((unsigned char)*at);
+    }
+    if (out[length - 1] != ' ')
+        out[length++] = ' ';
+    out[length] = '\0';
+}
+
+static bool has_any(const char *words, const char *const *parts)
+{
+    while (*parts && !strstr(words, *parts))
+        parts++;
+    return *parts;
+}
+
+static bool is_per_time(const char *words)
+{
+    return has_any(words,
+                   (const char *[]){" per s ", " per sec ", " per second ", " persec ", " per min ",
+                                    " per minute ", " req sec ", " reqs sec ", " requests sec ",
+                                    " ops sec ", " ops s ", " req s ", NULL});
+}
+
 bool dimension_name_is_rate(const char *name)
 {
-    static const char *const parts[] = {"throughput", "bandwidth", "per_s", "per sec",
-                                        "persec",     "rps",       "qps"};
-    bool is_rate = false;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        is_rate |= strcasestr(name, parts[i]) != NULL;
-    return is_rate && !strcasestr(name, "err") && !strcasestr(name, "fail");
+    char words[256];
+    spell_words(words, sizeof(words), name);
+    return (is_per_time(words) ||
+            has_any(words, (const char *[]){" throughput ", " bandwidth ", " rps ", " qps ",
+                                            " tps ", " fps ", " iops ", NULL})) &&
+           !has_any(words, (const char *[]){" err", " fail", NULL});
 }
 
 const char *dimension_split_header(const char *header, const char **unit, struct arena *arena)
@@ -148,11 +191,16 @@ const char *dimension_split_header(const char *header, const char **unit, struct
     *unit = start && start > header
                 ? text_copy(arena, start + 1, (size_t)(last - start) - is_bracketed)
                 : "";
+    char words[256];
+    spell_words(words, sizeof(words), header);
     /* A suffix such as _min, _b or per_s is more likely a word than a unit. */
     bool is_doubtful =
         !is_bracketed && !in &&
         (text_equal(*unit, "min") || (strlen(*unit) < 2 && !text_equal(*unit, "s")) ||
-         strcasestr(header, "per_") || strcasestr(header, "per "));
+         is_per_time(words) ||
+         text_ends_with(
+             text_copy(arena, words, strlen(words) - MIN(strlen(words), strlen(*unit) + 1)),
+             " per "));
     if (!start || is_doubtful || !dimension_of(*unit).is_known) {
         bool is_unit =
             strlen(header) > 1 && !strcasestr(" min day ", header) && dimension_of(header).is_known;

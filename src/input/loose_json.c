@@ -70,6 +70,8 @@ json_t *loose_json_parse(struct text text, size_t first_line, struct error *err)
         error_set(err, "line %zu, column %d: JSON was expected, but: %s",
                   first_line + (size_t)(fault.line > 0 ? fault.line - 1 : 0), fault.column,
                   fault.text);
+    if (!root && json_error_code(&fault) == json_error_end_of_input_expected)
+        error_remedy(err, "If these are several runs, give each a file, and name their folder.");
     return root;
 }
 

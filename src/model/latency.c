@@ -9,6 +9,20 @@ const char *const quantile_names[QUANTILES] = {"p50", "p90", "p95", "p99", "p999
 /* In thousandths, so that a rank comes out whole where it should. */
 static const double thousandths[QUANTILES] = {500, 900, 950, 990, 999, 1000};
 
+double quantile_rank(enum quantile quantile, double count)
+{
+    return count * thousandths[quantile] / 1000;
+}
+
+bool shard_parse(struct shard *out, const char *text)
+{
+    char *slash, *end = NULL;
+    out->number = strtoul(text, &slash, 10);
+    out->count = *slash == '/' ? strtoul(slash + 1, &end, 10) : 0;
+    return end && (!*end || *end == ' ') && out->number >= 1 && out->number <= out->count &&
+           out->count <= 10000;
+}
+
 struct latency latency_none(void)
 {
     return (struct latency){.errors = NAN, .quantiles = {NAN, NAN, NAN, NAN, NAN, NAN}};
@@ -69,7 +83,7 @@ void latency_finish(struct latency *latency)
     latency_sort(latency);
     for (enum quantile quantile = 0; quantile < QUANTILES && latency->bins.count; quantile++)
         latency->quantiles[quantile] =
-            find_quantile(latency, latency->count * thousandths[quantile] / 1000);
+            find_quantile(latency, quantile_rank(quantile, latency->count));
     if (latency->is_bucketed)
         latency->quantiles[QUANTILE_MAX] = NAN;
 }
@@ -97,6 +111,7 @@ bool latency_add(struct latency *sum, const struct latency *more, struct arena *
     list_each (bin, &more->bins)
         latency_record(sum, bin->seconds, bin->count, arena);
     sum->errors += more->errors;
+    sum->shard = (struct shard){0};
     latency_finish(sum);
     return true;
 }

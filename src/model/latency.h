@@ -21,6 +21,14 @@ struct bin {
     double seconds, count;
 };
 
+/* One of several machines that shared a schedule. The number is from 1. */
+struct shard {
+    size_t number, count;
+};
+
+/* "K/N", and then the end or a space. */
+bool shard_parse(struct shard *out, const char *text);
+
 struct latency {
     LIST(struct bin) bins; /* none for a summary */
     /* A bin holds all from the one before up to its own time, as Prometheus's do. Otherwise it
@@ -28,8 +36,13 @@ struct latency {
     bool is_bucketed;
     double count, errors;        /* NAN where unknown */
     double quantiles[QUANTILES]; /* likewise */
+    struct shard shard;          /* a count below 2 for a whole run */
+    double began_at, duration_s; /* since 1970; both 0 where unknown */
     struct table places;
 };
+
+/* Of the request that stands at the quantile among so many, from 1, before it is rounded up. */
+double quantile_rank(enum quantile quantile, double count);
 
 struct latency latency_none(void);
 

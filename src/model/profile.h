@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "model/budget.h"
 #include "model/reading.h"
+#include "model/served.h"
 #include "model/split.h"
 
 struct frame {
@@ -85,6 +86,7 @@ struct profile {
     double cpus; /* that it could use, a quota included */
     double readings[READINGS];
     struct split split;
+    struct served served;
     double peak_error; /* the standard error of the heap's peak */
     LIST(struct gap) gaps;
     struct strings warnings; /* of what was left out of its file */

@@ -195,10 +195,15 @@ static void enter_heap(const struct profiler *profiler, struct profile *profile)
 static struct split find_split(const struct books *books, const struct budget *budget,
                                double wall_s)
 {
-    double running_s = 0;
+    double running_s = 0, cores = budget->spent[STATE_CPU] / wall_s, total = budget_total(budget);
+    /* A service is rightly idle between requests, so it is their time that is split. */
+    if (books->is_loaded && total > 0)
+        return (struct split){
+            budget->spent[STATE_CPU] / total, budget->spent[STATE_RUNNABLE] / total,
+            1 - (budget->spent[STATE_CPU] + budget->spent[STATE_RUNNABLE]) / total, cores,
+            .constraint = NULL};
     for (size_t phase = 0; phase < MOST_PHASES; phase++)
         running_s += books->running_s[phase];
-    double cores = budget->spent[STATE_CPU] / wall_s;
     double ready = cores + budget->spent[STATE_RUNNABLE] / wall_s;
     double busy = fmin(1, ready / (books->busy_s > 0 ? running_s / books->busy_s : 1));
     double cpu = ready > 0 ? busy * cores / ready : 0;

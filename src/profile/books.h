@@ -80,7 +80,9 @@ struct crowd {
 /* Start one as {.arena = arena}. */
 struct books {
     struct arena *arena;
-    bool attached; /* to a process that was running already, and so most likely a server */
+    bool attached;   /* to a process that was running already, and so most likely a server */
+    bool is_loaded;  /* by perfcase, which therefore knows when there is work to do */
+    double requests; /* that it was sent */
     size_t runs;
     uint32_t unsampled, stackless; /* stand in for the stacks of CPU time, and of waits */
     double doubtful_s;             /* set aside, though it could be a wait for a lock */

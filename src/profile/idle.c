@@ -120,6 +120,17 @@ static void promote(struct crowd *crowd, double unexplained_s)
         crowd->state = STATE_SLEEP;
 }
 
+/* Under load, only what comes with each request can be what requests wait for. An event loop's wait
+ * cannot say which of them it is for. */
+static bool could_explain(const struct books *books, const struct crowd *crowd)
+{
+    if (crowd->manner == MANNER_CHILD || crowd->manner == MANNER_CLIENT)
+        return false;
+    return !books->is_loaded ||
+           (crowd->manner != MANNER_EVENTS &&
+            crowd->episodes >= 0.25 * fmin(books->requests, 1000 * books->watched_s));
+}
+
 void idle_decide(struct books *books)
 {
     struct arena scratch = {0};
@@ -136,7 +147,7 @@ void idle_decide(struct books *books)
         bool is_needed = left_s > (crowd->alone_s <= 2 * left_s ? 0.01 : 0.1) * books->watched_s;
         bool may_hold_lock = crowd->manner == MANNER_SLEEP && crowd->alone_s <= 1.3 * held_s &&
                              crowd->seconds <= 1.2 * crowd->cover_s;
-        if ((is_needed || may_hold_lock) && !crowd->counts && crowd->manner != MANNER_CHILD &&
+        if ((is_needed || may_hold_lock) && !crowd->counts && could_explain(books, crowd) &&
             crowd->alone_s > 0 && crowd->quiet_s > 0) {
             promote(crowd, left_s);
             explained.by_others_s += crowd->alone_s;

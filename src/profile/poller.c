@@ -155,6 +155,9 @@ static bool read_activity(struct poller *poller, struct thread *thread, double n
         recording->wants_stacks ? find_stack(poller, thread, &call, now) : make_up_stack(&call);
     thread->wait_stack = thread->stack;
     thread->wait = confirm(&recording->roster, thread, wait_from_call(thread->id, &call));
+    if (thread->wait.state == STATE_NETWORK &&
+        clients_are_awaited(&recording->clients, thread->id, &call))
+        thread->wait.manner = MANNER_CLIENT;
     if ((thread->wait.manner == MANNER_WOKEN || thread->wait.manner == MANNER_TIMED) &&
         thread->stack != recording->books.stackless)
         table_put(recording->arena, &recording->books.conditions, thread->stack,
@@ -279,7 +282,8 @@ void poller_look(struct poller *poller, double now)
     double seconds = now - poller->looked_at;
     poller->looked_at = now;
     roster_refresh(roster, now);
-    size_t running = 0, working = 0;
+    /* With no request in flight there is no quiet to explain. */
+    size_t running = 0, working = recording->clients.in_flight && !*recording->clients.in_flight;
     for (size_t i = roster->threads.count; i-- > 0;) {
         struct thread *thread = roster->threads.items[i];
         if (!observe(poller, thread, now)) {

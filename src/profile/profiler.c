@@ -17,13 +17,6 @@ static const double longest_look_gap_s = 0.1;
 static const double samples_per_drain = 4;
 static const uint64_t never_ns = 1ULL << 60;
 
-static double own_cpu_seconds(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
 struct profiler *profiler_open(const struct profiler_settings *settings)
 {
     struct profiler *profiler = calloc(1, sizeof(*profiler));
@@ -67,12 +60,16 @@ static void begin(struct profiler *profiler, pid_t root, bool attached)
     recording->books.runs++;
     recording->phase = 0;
     roster_open(&recording->roster, root, attached, recording->arena);
+    recording->roster.hides_root = profiler->settings.hides_root;
+    recording->clients = (struct clients){profiler->settings.port, profiler->settings.in_flight,
+                                          .arena = recording->arena};
+    recording->books.is_loaded = profiler->settings.in_flight != NULL;
     if (attached)
         roster_refresh(&recording->roster, clock_seconds());
     resources_begin(&profiler->resources, root);
     if (recording->wants_stacks)
         sampler_begin(&profiler->sampler);
-    profiler->own_cpu_s -= own_cpu_seconds();
+    profiler->own_cpu_s -= clock_thread_seconds();
     double now = profiler->began_at = profiler->ticked_at = clock_seconds();
     /* Not at a fixed time, or every run of a short command would be seen at the same points. */
     profiler->look_at = now + random_unit(&profiler->jitter) / profiler->settings.rate;
@@ -158,10 +155,10 @@ static bool read_marks(struct profiler *profiler, double now)
 /* The gaps are jittered, so that looks cannot fall in step with the target. */
 static void look(struct profiler *profiler)
 {
-    double start = clock_seconds(), cpu_before_s = own_cpu_seconds();
+    double start = clock_seconds(), cpu_before_s = clock_thread_seconds();
     poller_look(&profiler->poller, start);
     /* One slow look, as when a large file is first opened, must not hold up the next. */
-    double cost_s = fmin(own_cpu_seconds() - cpu_before_s, 4 * profiler->look_cost_s + 1e-4);
+    double cost_s = fmin(clock_thread_seconds() - cpu_before_s, 4 * profiler->look_cost_s + 1e-4);
     profiler->look_cost_s += (cost_s - profiler->look_cost_s) / 4;
     double gap_s = fmax(1 / profiler->settings.rate,
                         fmin(longest_look_gap_s, profiler->look_cost_s / most_looking_share));
@@ -215,7 +212,7 @@ void profiler_end(struct profiler *profiler, const struct rusage *usage, double 
     /* A pipe holds 64 KiB, and something that the command left running may go on writing. */
     for (int reads = 0; usage && reads < 16 && read_marks(profiler, end); reads++)
         continue;
-    profiler->own_cpu_s += own_cpu_seconds();
+    profiler->own_cpu_s += clock_thread_seconds();
     resources_end(&profiler->resources, usage);
     phases_end(&profiler->phases, end);
     sampler_end(&profiler->sampler);

@@ -27,6 +27,10 @@ struct profiler_settings {
     const char *heap_library;  /* for the heap's probes */
     const char *folder;        /* paths under it are given relative to it; or NULL */
     struct timeline *timeline; /* or NULL */
+    /* For a service under load. */
+    unsigned port;
+    const atomic_size_t *in_flight;
+    bool hides_root; /* the process to attach to is only the runner of the service */
 };
 
 struct profiler {

@@ -1,6 +1,7 @@
 /* What the profiler's instruments write into while the target runs. */
 #pragma once
 
+#include "profile/clients.h"
 #include "profile/roster.h"
 #include "profile/timeline.h"
 #include "stack/tree.h"
@@ -17,6 +18,7 @@ struct recording {
     struct roster roster;
     struct books books;
     struct timeline *timeline; /* or NULL */
+    struct clients clients;
     uint8_t phase;
 
     size_t samples, lost_samples, looks, most_threads;

@@ -68,7 +68,7 @@ static void count_child(struct roster *roster, const struct thread *thread, int 
 static bool belongs(const struct roster *roster, pid_t process, pid_t parent)
 {
     if (process == roster->root)
-        return roster->includes_root;
+        return roster->includes_root && !roster->hides_root;
     if (parent == roster->root)
         return !table_get(&roster->strangers, (uint64_t)process) && process != getpid();
     return (roster_find(roster, process) || roster_find(roster, parent)) && process != getpid();

@@ -32,6 +32,7 @@ struct roster {
     struct arena *arena;
     pid_t root;
     bool includes_root;     /* a launched command's root is perfcase's runner */
+    bool hides_root;        /* it is that runner, though what it started is running already */
     struct table strangers; /* children that the runner had before */
     LIST(struct thread *) threads;
     struct table numbers;  /* by id */

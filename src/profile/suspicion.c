@@ -20,7 +20,8 @@ struct habits {
 static bool may_await_work(enum manner manner, bool attached)
 {
     return manner == MANNER_WOKEN || manner == MANNER_TIMED || manner == MANNER_EVENTS ||
-           manner == MANNER_PIPE || (manner == MANNER_SOCKET && attached);
+           manner == MANNER_PIPE || manner == MANNER_CLIENT ||
+           (manner == MANNER_SOCKET && attached);
 }
 
 static struct habits study(const struct account *account, bool attached, struct arena *scratch)
@@ -46,10 +47,12 @@ static struct habits study(const struct account *account, bool attached, struct 
         habits.sites[i] = habits.sites[first];
         bool is_notable = habits.sites[i].seconds >= notable * habits.life_s;
         habits.notable_sites += is_notable && first == i;
-        if (is_notable && may_await_work(manner, attached) && wait->sp > habits.outermost_sp)
+        if ((is_notable || manner == MANNER_CLIENT) && may_await_work(manner, attached) &&
+            wait->sp > habits.outermost_sp)
             habits.outermost_sp = wait->sp;
         habits.seconds[manner] += wait->seconds;
-        habits.socket_waits += manner == MANNER_SOCKET ? wait->episodes : 0;
+        habits.socket_waits +=
+            manner == MANNER_SOCKET || manner == MANNER_CLIENT ? wait->episodes : 0;
     }
     return habits;
 }
@@ -97,7 +100,8 @@ static enum suspicion suspect(const struct charge *wait, const struct site *site
         return SUSPICION_NONE;
     if (manner == MANNER_SLEEP)
         return suspect_sleep(habits);
-    if (manner == MANNER_CHILD || (is_lifelong && site->episodes <= FEW_WAKINGS))
+    if (manner == MANNER_CHILD || manner == MANNER_CLIENT ||
+        (is_lifelong && site->episodes <= FEW_WAKINGS))
         return SUSPICION_PARKED;
     /* A thread whose only wait is a socket is as likely a client as a server. */
     if (may_await_work(manner, habits->attached) &&
@@ -110,7 +114,9 @@ static enum suspicion suspect(const struct charge *wait, const struct site *site
 void idle_suspect(struct books *books, struct account *account)
 {
     struct arena scratch = {0};
-    struct habits habits = study(account, books->attached, &scratch);
+    /* Under load the clients' sockets are known, and any other leads to something that is needed.
+     */
+    struct habits habits = study(account, books->attached && !books->is_loaded, &scratch);
     list_each (wait, &account->waits) {
         wait->heading.suspicion =
             suspect(wait, &habits.sites[wait - account->waits.items], &habits);

@@ -18,7 +18,8 @@ enum manner {
     MANNER_SLEEP,
     MANNER_EVENTS, /* poll and its kin, accept, a terminal */
     MANNER_SOCKET,
-    MANNER_PIPE, /* or a signal: another process has to act */
+    MANNER_CLIENT, /* always idle: for the next request of a client of the service under load */
+    MANNER_PIPE,   /* or a signal: another process has to act */
     MANNER_CHILD,
     MANNERS
 };

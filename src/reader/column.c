@@ -28,7 +28,9 @@ void column_add(struct column *column, const char *text, const char *unit, uint3
             column->stray = intake_keep(intake, text_shorten(intake->arena, text, 60));
             column->stray_line = intake->input->line;
         }
-        column->strays_differ |= strncmp(column->stray, text, 20) != 0;
+        bool differs = strncmp(column->stray, text, 20) != 0;
+        column->strays_differ |= differs;
+        column->stray_repeats |= !differs && column->strays > 1;
         return;
     }
     if (!column->values.count) {

@@ -19,7 +19,7 @@ struct column {
     size_t blanks, strays;
     size_t stray_line; /* of the first cell that is no number in the column's unit */
     const char *stray;
-    bool strays_differ;
+    bool strays_differ, stray_repeats;
 };
 
 /* group is the number of the row's label. unit is the row's, or NULL. */

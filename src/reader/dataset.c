@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "reader/shards.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -125,15 +126,27 @@ static bool load_folder(struct dataset *out, const char *path, const struct read
     strings_sort(files);
     if (!files->count)
         return error_set(err, "the folder %s holds no file", path);
-    list_each (file, files) {
-        struct dataset more, *target = file == files->items ? out : &more;
-        const char *shown = path_join(arena, path, *file + strlen(listing.folder) + 1);
-        if (!load_file(target, shown, options, arena, err))
+    struct dataset *all = arena_alloc(arena, files->count, sizeof(*all));
+    for (size_t i = 0; i < files->count; i++) {
+        files->items[i] = path_join(arena, path, files->items[i] + strlen(listing.folder) + 1);
+        if (!load_file(&all[i], files->items[i], options, arena, err))
             return *err->remedy ? false : error_remedy(err, "Every file in a folder is read.");
+    }
+    if (!shards_join(all, files->count, arena, err))
+        return error_wrap(err, "%s", path);
+    bool is_first = true;
+    for (struct dataset *more = all; more < all + files->count; more++) {
+        if (!more->format)
+            continue;
         if (options->runs_apart)
-            dataset_as_results(target, arena);
-        if (target != out && !dataset_merge(out, &more, arena, err))
-            return error_wrap(err, "%s", shown);
+            dataset_as_results(more, arena);
+        if (!is_first && !text_equal(out->results.machine.cpu, more->results.machine.cpu))
+            strings_add(arena, &more->notes, MIXED_MACHINES);
+        if (is_first)
+            *out = *more;
+        else if (!dataset_merge(out, more, arena, err))
+            return error_wrap(err, "%s", files->items[more - all]);
+        is_first = false;
     }
     return true;
 }

@@ -9,10 +9,13 @@ struct read_options {
     const char *value;  /* a column or a dotted path; NULL for none */
     const char
         *metric; /* which of several histograms, events or kinds of sample; NULL for the usual */
+    const char *judged; /* the metric that better is for; NULL for each benchmark's first */
     const char *better; /* "higher" or "lower", where the file does not say; or NULL */
     enum decimal decimal;
     bool runs_apart; /* the latencies in a folder are so many runs, and are not added up */
 };
+
+#define MIXED_MACHINES "It pools runs from different machines, so a change may be the machine's."
 
 struct dataset {
     unsigned shape; /* 0 for a document of perfcase's that holds no measurements */

@@ -1,6 +1,7 @@
 /* What the readers share. */
 #include "reader/reader.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <sys/param.h>
@@ -143,8 +144,28 @@ double word_number(const char *word)
     return cell_read(&cell, word) && !*cell.unit ? cell.value[DECIMAL_POINT] : NAN;
 }
 
+/* As GitHub Actions and Jenkins put before each line, after any names of a job and a step. */
+static void drop_timestamp(char *line)
+{
+    static const char shape[] = "0000-00-00T00:00:00";
+    char *start = line + (*line == '[');
+    for (int fields = 0; start; fields++) {
+        size_t at = 0;
+        while (shape[at] &&
+               (shape[at] == '0' ? isdigit((unsigned char)start[at]) : start[at] == shape[at]))
+            at++;
+        char *end = start + at + strspn(start + at, ".0123456789");
+        if (!shape[at] && *end++ == 'Z' && (!*(end += *end == ']') || *end++ == ' ')) {
+            memmove(line, end, strlen(end) + 1);
+            return;
+        }
+        start = fields < 2 && strchr(start, '\t') ? strchr(start, '\t') + 1 : NULL;
+    }
+}
+
 char *line_plain(char *line)
 {
+    drop_timestamp(line);
     char *to = strchr(line, '\x1b');
     for (const char *from = to; to;) {
         if (from[0] == '\x1b' && from[1] == '[') {

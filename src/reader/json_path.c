@@ -95,6 +95,10 @@ static bool finish(struct search *search)
     struct intake *intake = search->intake;
     const char *path = intake->options->value;
     if (!search->column.values.count && !search->column.strays) {
+        if (!path && strstr(intake->head, "\"Action\":")) {
+            error_set(intake->err, "it is the stream of events of go test -json");
+            return error_remedy(intake->err, "Run go test without -json.");
+        }
         if (!path)
             error_set(intake->err, "it is JSON of no known tool");
         else

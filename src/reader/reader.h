@@ -72,5 +72,5 @@ struct dimension dimension_named(const char *unit, const char *metric);
 size_t line_words(char *line, char **words, size_t most);
 /* A whole word as a number, with any commas between thousands. NAN if it is none. */
 double word_number(const char *word);
-/* Takes out a terminal's colour codes, in place. */
+/* Takes out a terminal's colour codes and a CI log's timestamp, in place. */
 char *line_plain(char *line);

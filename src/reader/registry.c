@@ -117,11 +117,29 @@ static bool check_filled(const struct dataset *dataset, struct error *err)
     return true;
 }
 
-static void apply_direction(struct results *results, const char *better)
+static void apply_direction(struct results *results, const struct read_options *options)
 {
-    list_each (benchmark, &results->benchmarks)
-        if (better && benchmark->measures.count)
-            benchmark->measures.items[0].metric.higher_is_better = text_equal(better, "higher");
+    list_each (benchmark, &results->benchmarks) {
+        struct measure *measure = options->judged ? benchmark_find(benchmark, options->judged)
+                                                  : benchmark->measures.items;
+        if (options->better && measure)
+            measure->metric.higher_is_better = text_equal(options->better, "higher");
+    }
+}
+
+/* One log may hold the output of several tools. */
+static void note_other_tools(struct intake *intake, const struct reader *chosen, struct text head)
+{
+    const struct reader *consoles[] = {&go_reader,     &cargo_reader,    &criterion_text_reader,
+                                       &catch2_reader, &jmh_text_reader, &gbench_text_reader};
+    bool is_console = false;
+    for (size_t i = 0; i < COUNT_OF(consoles) && !intake->options->format; i++) {
+        if (is_console && consoles[i]->knows_text(head))
+            intake_note(intake,
+                        "It also holds results that were left out, which --format %s reads.",
+                        consoles[i]->name);
+        is_console |= consoles[i] == chosen;
+    }
 }
 
 bool dataset_read(struct dataset *out, int fd, const char *path, const struct read_options *options,
@@ -137,6 +155,7 @@ bool dataset_read(struct dataset *out, int fd, const char *path, const struct re
         struct text head = input_head(&input, &scratch);
         intake.head = head.data;
         reader = choose(&intake, head);
+        note_other_tools(&intake, reader, head);
     }
     if (reader) {
         out->format = reader->name;
@@ -146,7 +165,7 @@ bool dataset_read(struct dataset *out, int fd, const char *path, const struct re
     bool ok = reader && reader->read(&intake) && !input.failed && check_filled(out, err);
     if (ok && out->shape == SHAPE_LATENCY)
         latency_finish(&out->latency);
-    apply_direction(&out->results, options->better);
+    apply_direction(&out->results, options);
     json_decref(intake.json);
     input_close(&input);
     arena_release(&scratch);

@@ -7,7 +7,11 @@
 #define LABELS " name benchmark test case method command scenario "
 #define DATES " date timestamp datetime day when "
 #define CLOCKS " time ts "
-#define BOOKKEEPING " commit sha hash revision rev version id build run index iteration # "
+#define BOOKKEEPING                                                                                \
+    " commit sha hash revision rev version id build run index iteration iterations # "
+#define PARAMETERS                                                                                 \
+    " n size length len depth width threads workers clients connections concurrency batch "        \
+    "batch_size mode param params parameter "
 #define TOTALS " total totals "
 #define SUMS TOTALS "sum subtotal average mean median "
 
@@ -18,6 +22,31 @@ static bool is_among(const char *words, const char *word)
            strcasestr(words, key);
 }
 
+static size_t first_column(const struct sheet *sheet, const char *const *names)
+{
+    while (names[1] && sheet_column(sheet, *names) == SIZE_MAX)
+        names++;
+    return sheet_column(sheet, *names);
+}
+
+/* Beside a label and a measurement, a size says what was measured. Beside a date, it is watched. */
+static void find_parameters(struct roles *roles, const struct strings *header, struct arena *arena)
+{
+    size_t others = 0;
+    bool has_dates = false;
+    for (size_t i = 0; i < header->count; i++) {
+        const char *text = header->items[i];
+        has_dates |= is_among(DATES " commit ", text);
+        if (i != roles->wanted && (is_among(PARAMETERS, text) || text_starts_with(text, "Param: ")))
+            *list_push(arena, &roles->parameters) = i;
+        else
+            others += i != roles->label && i != roles->branch && i != roles->unit &&
+                      !is_among(BOOKKEEPING, text);
+    }
+    if (roles->label == SIZE_MAX || !others || has_dates)
+        roles->parameters.count = 0;
+}
+
 bool roles_find(struct roles *out, struct column *columns, size_t count, const struct sheet *sheet,
                 struct intake *intake)
 {
@@ -25,7 +54,8 @@ bool roles_find(struct roles *out, struct column *columns, size_t count, const s
     const char *wanted = intake->options->value;
     struct lexicon names = {0};
     *out = (struct roles){SIZE_MAX, sheet_column(sheet, "branch"), sheet_column(sheet, "metric"),
-                          sheet_column(sheet, "unit"), SIZE_MAX};
+                          first_column(sheet, (const char *[]){"unit", "units", "time_unit", NULL}),
+                          .wanted = SIZE_MAX};
     out->branch = out->branch == SIZE_MAX ? sheet_column(sheet, "variant") : out->branch;
     for (size_t i = 0; i < count; i++) {
         struct column *column = &columns[i];
@@ -42,8 +72,15 @@ bool roles_find(struct roles *out, struct column *columns, size_t count, const s
         else if (out->label == SIZE_MAX && is_among(LABELS, text))
             out->label = i;
     }
-    if (!wanted && out->metric != SIZE_MAX)
-        out->wanted = sheet_column(sheet, "value");
+    if (!wanted && (out->metric != SIZE_MAX || out->unit != SIZE_MAX))
+        out->wanted =
+            first_column(sheet, (const char *[]){"value", "score", "result", "real_time", NULL});
+    find_parameters(out, header, intake->input->arena);
+    if (!wanted && out->wanted != SIZE_MAX &&
+        count > 1U + (out->label != SIZE_MAX) + (out->branch != SIZE_MAX) +
+                    (out->metric != SIZE_MAX) + (out->unit != SIZE_MAX) + out->parameters.count)
+        intake_note(intake, "Only the column %s is read. --value picks another.",
+                    columns[out->wanted].name);
     if (out->wanted == SIZE_MAX || out->wanted == out->metric)
         out->metric = SIZE_MAX;
     if (!wanted || out->wanted != SIZE_MAX)

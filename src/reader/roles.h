@@ -10,7 +10,8 @@ struct roles {
     size_t branch; /* or variant: keeps rows of one label apart */
     size_t metric; /* names the metric of each row's value */
     size_t unit;
-    size_t wanted; /* the only one that is read */
+    size_t wanted;           /* the only one that is read */
+    LIST(size_t) parameters; /* they go into the label */
 };
 
 /* Names a column for each of the sheet's. */

@@ -15,6 +15,7 @@ struct parser {
     struct lexicon metrics;
     struct lexicon folded_groups; /* the keys in lower case */
     struct strings groups;        /* "LABEL\nBRANCH", as first spelled */
+    struct builder label;         /* of the row in hand */
     size_t rows, asides;
 };
 
@@ -39,7 +40,13 @@ static const char *cell_at(const struct parser *parser, size_t column)
 
 static uint32_t group_of_row(struct parser *parser)
 {
-    const char *label = cell_at(parser, parser->roles.label);
+    parser->label.length = 0;
+    builder_add(&parser->label, cell_at(parser, parser->roles.label));
+    list_each (place, &parser->roles.parameters)
+        if (*cell_at(parser, *place))
+            builder_format(&parser->label, " %s=%s", parser->columns.items[*place].name,
+                           cell_at(parser, *place));
+    const char *label = builder_string(&parser->label);
     const char *branch = cell_at(parser, parser->roles.branch);
     char *key = text_format(parser->scratch, "%s\n%s", label, branch);
     for (char *at = key; *at; at++)
@@ -56,12 +63,22 @@ static uint32_t group_of_row(struct parser *parser)
     return group;
 }
 
+/* By name, or by their units. */
+static bool rows_name_metrics(const struct roles *roles)
+{
+    return roles->metric != SIZE_MAX ||
+           (roles->wanted != SIZE_MAX && roles->unit != SIZE_MAX && roles->label != SIZE_MAX);
+}
+
 static struct column *column_for(struct parser *parser, size_t place)
 {
-    if (parser->roles.metric == SIZE_MAX)
+    const struct roles *roles = &parser->roles;
+    if (!rows_name_metrics(roles))
         return &parser->columns.items[place];
-    uint32_t number =
-        lexicon_add(parser->intake->arena, &parser->metrics, cell_at(parser, parser->roles.metric));
+    uint32_t number = lexicon_add(parser->intake->arena, &parser->metrics,
+                                  roles->metric != SIZE_MAX
+                                      ? cell_at(parser, roles->metric)
+                                      : dimension_of(cell_at(parser, roles->unit)).metric.name);
     if (parser->width + number == parser->columns.count) {
         struct column *column = list_push(parser->scratch, &parser->columns);
         const char *name = parser->metrics.strings.items[number];
@@ -107,6 +124,9 @@ static bool read_row(struct parser *parser)
 
 static bool has_role(const struct roles *roles, size_t place)
 {
+    list_each (parameter, &roles->parameters)
+        if (*parameter == place)
+            return true;
     return place == roles->label || place == roles->branch || place == roles->unit;
 }
 
@@ -114,8 +134,8 @@ static bool is_metric(const struct parser *parser, size_t place)
 {
     const struct column *column = &parser->columns.items[place];
     if (parser->roles.wanted != SIZE_MAX)
-        return parser->roles.metric == SIZE_MAX ? place == parser->roles.wanted
-                                                : place >= parser->width;
+        return !rows_name_metrics(&parser->roles) ? place == parser->roles.wanted
+                                                  : place >= parser->width;
     return column_is_numeric(column) && !has_role(&parser->roles, place) &&
            !column_holds_dates(column) && !column_is_bookkeeping(column);
 }
@@ -148,7 +168,8 @@ static void note_what_is_left_out(struct parser *parser)
         if (column_holds_dates(column))
             intake->origin = ORIGIN_HISTORY;
         else if (!is_metric(parser, i) && !has_role(&parser->roles, i) &&
-                 !column_is_bookkeeping(column) && (column->values.count || column->strays_differ))
+                 (column_is_bookkeeping(column) ? column->strays_differ && column->stray_repeats
+                                                : column->values.count || column->strays_differ))
             strings_add(intake->arena, &passed, column->name);
     }
     if (passed.count)
@@ -182,9 +203,13 @@ static bool finish(struct parser *parser)
                                                    : DECIMAL_COMMA;
     bool names_metric = has_labels && (metrics > 1 || parser->roles.metric != SIZE_MAX);
     struct strings groups = {0};
-    for (size_t i = 0; i < parser->columns.count; i++) {
-        const struct column *column = &parser->columns.items[i];
-        if (!is_metric(parser, i))
+    /* A benchmark's first metric is the judged one, and a bare number may be no measurement at all.
+     */
+    for (size_t step = 0, count = parser->columns.count; step < 2 * count; step++) {
+        const struct column *column = &parser->columns.items[step % count];
+        bool comes_first = !has_labels || column->dimension.metric.unit != UNIT_NONE ||
+                           dimension_name_is_rate(column->name) || strcasestr(column->name, "time");
+        if (!is_metric(parser, step % count) || comes_first != (step < count))
             continue;
         if (!has_labels || !groups.count)
             groups = name_groups(parser, column->name);
@@ -198,7 +223,8 @@ static bool finish(struct parser *parser)
 
 static bool read_table(struct intake *intake)
 {
-    struct parser parser = {.intake = intake, .scratch = intake->input->arena};
+    struct parser parser = {
+        .intake = intake, .scratch = intake->input->arena, .label.arena = intake->input->arena};
     intake->origin = ORIGIN_UNKNOWN;
     if (!sheet_open(&parser.sheet, intake->input, intake->head))
         return false;

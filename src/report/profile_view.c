@@ -133,7 +133,7 @@ static void view_gaps(struct report *report, const struct profile *profile)
             report_add(report, TONE_FAINT, " %s", gap->remedy);
     }
     report_begin(report, BLOCK_GAP);
-    if (isnan(profile->exit_code))
+    if (isnan(profile->exit_code) && !(profile->served.requests > 0))
         report_say(report, TONE_PLAIN,
                    "The profile does not run from the program's start to its end.");
     report_say(report, TONE_FAINT,
@@ -165,8 +165,12 @@ void view_profile(struct report *report, const struct tally *tally, size_t rows)
         view_functions(report, tally, rows);
     } else if (profile->unit == UNIT_BYTES) {
         view_heap(report, tally, rows);
+        if (profile->served.requests > 0)
+            view_served(report, tally);
     } else {
         view_budget(report, tally);
+        if (profile->served.requests > 0)
+            view_served(report, tally);
         view_readings(report, profile);
         if (tally->functions.count)
             view_functions(report, tally, rows);

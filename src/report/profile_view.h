@@ -10,6 +10,7 @@ void view_difference(struct report *report, const struct difference *difference,
 
 /* The parts of view_profile. */
 void view_budget(struct report *report, const struct tally *tally);
+void view_served(struct report *report, const struct tally *tally);
 void view_readings(struct report *report, const struct profile *profile);
 void view_heap(struct report *report, const struct tally *tally, size_t rows);
 /* The largest stacks, each up to the function that answers for it. */

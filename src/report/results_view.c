@@ -319,8 +319,8 @@ void view_metrics(const struct results_view *view, const struct sampling_record 
     struct group group = group_of(view, workload);
     if (!group.count)
         return;
-    const char *main[] = {workload->metric, "time", "wall", "throughput", "bytes",
-                          "allocs",         "cpu",  "rss",  "faults",     "switches"};
+    const char *main[] = {workload->metric, "time",  "wall",   "p50", "p90", "p99",    "throughput",
+                          "errors",         "bytes", "allocs", "cpu", "rss", "faults", "switches"};
     const char *counters[] = {"cycles", "instructions", "cache-misses", "branch-misses"};
     add_metric_table(view, &group, &(struct strings){.items = main, .count = COUNT_OF(main)},
                      workload->metric);

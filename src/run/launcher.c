@@ -303,6 +303,26 @@ bool launcher_run(struct launcher *launcher, const struct job *job, const struct
     return explain_failed_start(job, &outcome->reply, err);
 }
 
+bool launcher_begin(struct launcher *launcher, const struct job *job, struct error *err)
+{
+    return launcher_start(launcher, err) && send_job(launcher, job, err);
+}
+
+bool launcher_look(struct launcher *launcher, const struct job *job, bool *has_ended,
+                   struct job_outcome *outcome, struct error *err)
+{
+    bound_captures(launcher);
+    bool has_news = !*has_ended &&
+                    poll(&(struct pollfd){.fd = launcher->socket_fd, .events = POLLIN}, 1, 0) > 0;
+    file_read_tail(launcher->stderr_fd, launcher->errors, sizeof(launcher->errors));
+    if (!has_news)
+        return true;
+    *has_ended = true;
+    *outcome = (struct job_outcome){.end = JOB_FINISHED};
+    return receive_reply(launcher, &outcome->reply, err) &&
+           explain_failed_start(job, &outcome->reply, err);
+}
+
 bool launcher_read_output(const struct launcher *launcher, struct text *out, struct arena *arena,
                           struct error *err)
 {

@@ -64,6 +64,13 @@ bool launcher_queue(struct launcher *launcher, const struct job *job);
 bool launcher_run(struct launcher *launcher, const struct job *job, const struct vigil *vigil,
                   struct job_outcome *outcome, struct error *err);
 
+/* Starts a job, and leaves it running. */
+bool launcher_begin(struct launcher *launcher, const struct job *job, struct error *err);
+/* Sets *has_ended, and with it the outcome, if that job has. It also takes the end of its stderr.
+ * False if it could not be started. */
+bool launcher_look(struct launcher *launcher, const struct job *job, bool *has_ended,
+                   struct job_outcome *outcome, struct error *err);
+
 /* What the last job printed under RUNNER_OUTPUT_CAPTURE. */
 bool launcher_read_output(const struct launcher *launcher, struct text *out, struct arena *arena,
                           struct error *err);

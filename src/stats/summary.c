@@ -13,8 +13,7 @@ static void sift_down(double *heap, size_t count, size_t at, double value)
     heap[at] = value;
 }
 
-/* Heapsort, because glibc's qsort takes a second copy of what it sorts. */
-void values_sort(double *values, size_t count)
+static void sort_by_heap(double *values, size_t count)
 {
     for (size_t i = count / 2; i-- > 0;)
         sift_down(values, count, i, values[i]);
@@ -23,6 +22,41 @@ void values_sort(double *values, size_t count)
         values[count] = values[0];
         sift_down(values, count, 0, last);
     }
+}
+
+/* Hoare's partition, about the middle value. Returns the size of the lower part. */
+static size_t partition(double *values, size_t count)
+{
+    double pivot = values[(count - 1) / 2];
+    for (size_t low = 0, high = count - 1;; low++, high--) {
+        while (values[low] < pivot)
+            low++;
+        while (values[high] > pivot)
+            high--;
+        if (low >= high)
+            return high + 1;
+        double swapped = values[low];
+        values[low] = values[high];
+        values[high] = swapped;
+    }
+}
+
+/* A heap alone is slow once it outgrows the cache. The depth bounds the worst case. */
+static void sort_in_parts(double *values, size_t count, int depth)
+{
+    for (; count > 32 && depth > 0; depth--) {
+        size_t lower = partition(values, count);
+        sort_in_parts(values, lower, depth - 1);
+        values += lower;
+        count -= lower;
+    }
+    sort_by_heap(values, count);
+}
+
+/* Not qsort, because glibc's takes a second copy of what it sorts. */
+void values_sort(double *values, size_t count)
+{
+    sort_in_parts(values, count, 64);
 }
 
 /* Summed as offsets from the first value, so that values that never vary give it back exactly. */

@@ -1,0 +1,214 @@
+#include "model/tail.h"
+
+#include "stats/random.h"
+#include "stats/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    MOST_SUSPECTS = 12,
+    SHIFTS = 41,
+    FEWEST_BURSTS = 3
+};
+
+static const double least_excess = 0.2; /* of one thread */
+
+struct suspect {
+    struct excess excess;
+    double counted_s, aside_s; /* in the whole profile */
+    size_t number;
+};
+
+struct inquiry {
+    const struct slices *slices;
+    const struct tally *tally;
+    struct arena *scratch;
+    double *slow; /* for each slice: how many of the slowest were in flight */
+    double slow_sum, calm_limit, calm_count;
+    struct lexicon names;
+    struct table numbers; /* of the suspects, by node and state */
+    LIST(struct suspect) suspects;
+};
+
+/* Where slow requests overlap all the time, the other times are those with the fewest. */
+static void find_slow_times(struct inquiry *inquiry, const struct stretches *slowest)
+{
+    const struct slices *slices = inquiry->slices;
+    double *slow = inquiry->slow = arena_alloc(inquiry->scratch, slices->count, sizeof(double));
+    list_each (stretch, slowest) {
+        double from = fmax(0, (stretch->from - slices->origin) / slices->width_s);
+        double to = fmin((double)slices->count, (stretch->to - slices->origin) / slices->width_s);
+        for (size_t i = (size_t)from; (double)i < to; i++)
+            slow[i] += fmin(to, (double)i + 1) - fmax(from, (double)i);
+    }
+    double *sorted = memcpy(arena_alloc(inquiry->scratch, slices->count, sizeof(double)), slow,
+                            slices->count * sizeof(double));
+    values_sort(sorted, slices->count);
+    inquiry->calm_limit = sorted[slices->count / 5];
+    for (size_t i = 0; i < slices->count; i++) {
+        inquiry->slow_sum += slow[i];
+        inquiry->calm_count += slow[i] <= inquiry->calm_limit;
+    }
+}
+
+static size_t number_of(struct inquiry *inquiry, uint32_t node, enum state state)
+{
+    const struct profile *profile = inquiry->tally->profile;
+    uint64_t known = table_get(&inquiry->numbers, table_pair(node, state));
+    if (known)
+        return known - 1;
+    const char *name =
+        node ? profile->frames.items[profile->nodes.items[tally_blame(inquiry->tally, node)].frame]
+                   .name
+             : "[unknown]";
+    size_t number = lexicon_add(inquiry->scratch, &inquiry->names,
+                                text_format(inquiry->scratch, "%d %s", state, name));
+    if (number == inquiry->suspects.count)
+        *list_push(inquiry->scratch, &inquiry->suspects) =
+            (struct suspect){{name, state, 0, 0}, .number = number};
+    table_put(inquiry->scratch, &inquiry->numbers, table_pair(node, state), number + 1);
+    return number;
+}
+
+static int by_excess(const void *left, const void *right)
+{
+    const struct excess *a = &((const struct suspect *)left)->excess,
+                        *b = &((const struct suspect *)right)->excess;
+    return (a->during - a->otherwise < b->during - b->otherwise) -
+           (a->during - a->otherwise > b->during - b->otherwise);
+}
+
+static void weigh_suspects(struct inquiry *inquiry)
+{
+    list_each (sliver, &inquiry->slices->slivers) {
+        size_t number = number_of(inquiry, sliver->node, sliver->state);
+        if (sliver->slice >= inquiry->slices->count || !inquiry->suspects.items)
+            continue;
+        struct excess *excess = &inquiry->suspects.items[number].excess;
+        double threads = sliver->seconds / inquiry->slices->width_s,
+               slow = inquiry->slow[sliver->slice];
+        excess->during += threads * slow / inquiry->slow_sum;
+        excess->otherwise += slow <= inquiry->calm_limit ? threads / inquiry->calm_count : 0;
+    }
+    list_each (cost, &inquiry->tally->profile->costs) {
+        size_t number = number_of(inquiry, cost->node, cost->state);
+        if (inquiry->suspects.items)
+            *(cost->aside ? &inquiry->suspects.items[number].aside_s
+                          : &inquiry->suspects.items[number].counted_s) += cost->value;
+    }
+    if (inquiry->suspects.count)
+        qsort(inquiry->suspects.items, inquiry->suspects.count, sizeof(struct suspect), by_excess);
+}
+
+static double *threads_by_slice(struct inquiry *inquiry, size_t number)
+{
+    double *threads = arena_alloc(inquiry->scratch, inquiry->slices->count, sizeof(double));
+    list_each (sliver, &inquiry->slices->slivers)
+        if (sliver->slice < inquiry->slices->count &&
+            number_of(inquiry, sliver->node, sliver->state) == number)
+            threads[sliver->slice] += sliver->seconds / inquiry->slices->width_s;
+    return threads;
+}
+
+/* What chance gives is found by moving the slow times to other places in the run. */
+static bool is_beyond_chance(const struct inquiry *inquiry, const double *threads, double during)
+{
+    struct random random = {1};
+    size_t count = inquiry->slices->count;
+    double moved[SHIFTS] = {0};
+    for (size_t k = 0; k < SHIFTS; k++)
+        for (size_t i = 0, shift = random_below(&random, count); i < count; i++)
+            moved[k] += threads[(i + shift) % count] * inquiry->slow[i] / inquiry->slow_sum;
+    values_sort(moved, SHIFTS);
+    double middle = moved[SHIFTS / 2];
+    for (size_t k = 0; k < SHIFTS; k++)
+        moved[k] = fabs(moved[k] - middle);
+    values_sort(moved, SHIFTS);
+    return during > middle + 5 * moved[SHIFTS / 2];
+}
+
+/* Bursts above a level, each about as long as a slow request, with even gaps. One may be missed. */
+static bool find_rhythm(struct tail *tail, const struct inquiry *inquiry, const double *series,
+                        double level)
+{
+    double width_s = inquiry->slices->width_s, shortest = tail->least_s / 3 / width_s;
+    size_t count = inquiry->slices->count, bursts = 0, last_start = 0, regular = 0;
+    double *gaps = arena_alloc(inquiry->scratch, count, sizeof(double)), length = 0;
+    for (size_t start = 0, end; start < count; start = end + 1) {
+        end = start;
+        for (size_t i = start;
+             series[start] > level && i < count && (double)(i - end) <= fmax(3, shortest / 2); i++)
+            end = series[i] > level ? i : end;
+        if (series[start] <= level || (double)(end + 1 - start) < fmax(2, shortest))
+            continue;
+        if (bursts++)
+            gaps[bursts - 2] = (double)(start - last_start);
+        last_start = start;
+        length += (double)(end + 1 - start);
+    }
+    if (bursts < FEWEST_BURSTS)
+        return false;
+    values_sort(gaps, bursts - 1);
+    double period = gaps[(bursts - 2) / 2];
+    for (size_t i = 0; i + 1 < bursts; i++)
+        regular += gaps[i] > period / 2 && gaps[i] < 3.5 * period &&
+                   fabs(gaps[i] / period - round(gaps[i] / period)) < 0.1;
+    if ((double)regular < 0.8 * (double)(bursts - 1) || length / (double)bursts > period / 2 ||
+        (double)bursts * period < 0.4 * (double)count)
+        return false;
+    tail->period_s = period * width_s;
+    tail->length_s = length / (double)bursts * width_s;
+    return true;
+}
+
+/* Those who wait for a lock come and go with whoever holds it, who is the one to name. */
+static void examine(struct tail *tail, struct inquiry *inquiry, struct arena *arena)
+{
+    enum state named = STATE_NONE;
+    for (size_t i = 0; i < MIN(inquiry->suspects.count, MOST_SUSPECTS); i++) {
+        struct suspect suspect = inquiry->suspects.items[i];
+        struct excess excess = suspect.excess;
+        /* A thread that is idle at other times too is only more so while the others are held up. */
+        bool is_idle = suspect.aside_s > suspect.counted_s && excess.otherwise > excess.during / 4;
+        if (excess.during - excess.otherwise < least_excess || is_idle)
+            continue;
+        const double *threads = threads_by_slice(inquiry, suspect.number);
+        if (!is_beyond_chance(inquiry, threads, excess.during))
+            continue;
+        *list_push(arena, &tail->excesses) = excess;
+        if ((named == STATE_NONE || (named == STATE_LOCK && excess.state != STATE_LOCK)) &&
+            find_rhythm(tail, inquiry, threads,
+                        excess.otherwise + fmin(0.5, (excess.during - excess.otherwise) / 2))) {
+            tail->recurring = excess.name;
+            named = excess.state;
+        }
+    }
+    if (!tail->recurring)
+        find_rhythm(tail, inquiry, inquiry->slow, inquiry->calm_limit);
+}
+
+struct tail tail_find(const struct slices *slices, const struct load_run *run,
+                      const struct tally *tally, struct arena *arena)
+{
+    struct arena scratch = {0};
+    struct inquiry inquiry = {.slices = slices, .tally = tally, .scratch = &scratch};
+    struct tail tail = {.requests = (double)run->slowest.count,
+                        .least_s = run->slowest.count ? INFINITY : 0};
+    list_each (stretch, &run->slowest) {
+        tail.least_s = fmin(tail.least_s, stretch->to - stretch->from);
+        tail.mean_s += (stretch->to - stretch->from) / tail.requests;
+    }
+    tail.is_flat = !(tail.mean_s > 1.5 * run->latency.quantiles[QUANTILE_50]) &&
+                   !load_run_failed_at(run, QUANTILE_50);
+    if (!tail.is_flat && slices->count)
+        find_slow_times(&inquiry, &run->slowest);
+    if (inquiry.slow_sum > 0) {
+        weigh_suspects(&inquiry);
+        examine(&tail, &inquiry, arena);
+    }
+    arena_release(&scratch);
+    return tail;
+}
