@@ -3,7 +3,7 @@ project(perfcase VERSION 0.1.0 LANGUAGES C)
 
 option(PERFCASE_TESTS "Build the unit tests (needs cmocka)" OFF)
 option(PERFCASE_WERROR "Treat warnings as errors" OFF)
-option(PERFCASE_FUZZ "Build the fuzz target (needs clang, and PERFCASE_SANITIZE)" OFF)
+option(PERFCASE_FUZZ "Build the fuzz targets (needs clang, and PERFCASE_SANITIZE)" OFF)
 option(PERFCASE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -103,8 +103,10 @@ add_subdirectory(micro)
 add_executable(unwind-benchmark EXCLUDE_FROM_ALL benchmarks/unwind.c)
 target_link_libraries(unwind-benchmark PRIVATE perfcase_stack perfcase_stats)
 
-add_executable(fuzz-reader EXCLUDE_FROM_ALL tests/fuzz/reader.c)
-target_link_libraries(fuzz-reader PRIVATE perfcase_reader -fsanitize=fuzzer)
+foreach(name reader response replay)
+  add_executable(fuzz-${name} EXCLUDE_FROM_ALL tests/fuzz/${name}.c)
+  target_link_libraries(fuzz-${name} PRIVATE perfcase_experiment -fsanitize=fuzzer)
+endforeach()
 
 install(TARGETS perfcase DESTINATION ${COMMAND_FOLDER})
 install(TARGETS perfcase-runner perfcase-spin perfcase-heap DESTINATION ${HELPER_FOLDER})

@@ -60,14 +60,14 @@ static bool read_rates(struct job_of_load *job, struct workload *workload, struc
     text = text ? text : FIRST_SEARCHED_RATE;
     struct strings items = text_split(session->arena, text, strlen(text), ',');
     list_each (item, &items) {
-        double *rate = list_push(session->arena, &job->rates);
-        if (!load_amount_parse(rate, text_trim(session->arena, *item), &session->err) ||
-            (*rate > 1e7 && !error_set(&session->err, "'%s' is more than ten million", *item)))
-            return error_wrap(&session->err, "--rate");
         /* It could be a thousand, with a mark in it. */
         if (**item == '0' && strlen(*item) == 3 && !strchr(*item, '.'))
             return error_set(&session->err,
                              "--rate: a comma parts two rates, so write thousands without one");
+        double *rate = list_push(session->arena, &job->rates);
+        if (!load_amount_parse(rate, text_trim(session->arena, *item), &session->err) ||
+            (*rate > 1e7 && !error_set(&session->err, "'%s' is more than ten million", *item)))
+            return error_wrap(&session->err, "--rate");
     }
     if (!items.count || (job->is_search && items.count > 1))
         return error_set(&session->err, "--rate: give %s",

@@ -76,7 +76,8 @@ static bool read_process(struct profiling *profiling, const struct arguments *ar
         const struct option *option = given->option;
         bool is_for_load = option->key && !text_equal(option->name, "start") &&
                            (text_equal(option->name, "duration") ||
-                            (is_loaded && option->key->group == KEYS_SERVICE));
+                            (is_loaded && (option->key->group == KEYS_SERVICE ||
+                                           text_equal(option->name, "seed"))));
         if ((option->key && option->key->group != KEYS_PROFILES && !is_for_load) ||
             text_equal(option->name, "heap") || text_equal(option->name, "phase") ||
             (text_equal(option->name, "workload") && !is_loaded)) {
@@ -246,6 +247,7 @@ const struct command why_command = {
             {KEY_IGNORE_FAILURE, "accept these exit codes, or all"},
             {KEY_PIN, "keep the command on one CPU, or on those listed"},
             {KEY_WARMUP, "unprofiled runs first (0)"},
+            {KEY_SEED, "fix what the load draws"},
             {KEY_RUNS, "the mean of N runs (1; for a case, as many as start in 1s)"},
             {0}},
     .shapes = SHAPE_PROFILE,

@@ -8,7 +8,8 @@
 enum {
     MOMENTS = 1 << 15, /* between two ticks */
     MOST_SLICES = 1 << 14,
-    MOST_SLIVERS = 1 << 22
+    MOST_SLIVERS = 1 << 22,
+    MOST_STAYS = 1 << 20
 };
 
 void service_watch_open(struct service_watch *watch, const struct profiling *profiling,
@@ -54,11 +55,27 @@ static void add_sliver(struct service_watch *watch, struct sliver sliver)
     }
 }
 
-/* Until the profile is finished, a sliver's node is the profiler's stack. */
+static void add_to_stay(struct service_watch *watch, struct moment moment)
+{
+    struct arena *arena = &watch->profiler->arena;
+    uint64_t last = table_get(&watch->last_stays, (uint64_t)moment.thread);
+    if (moment.state == STATE_CPU || watch->stays.count == MOST_STAYS)
+        return;
+    if (moment.goes_on && last && watch->stays.items) {
+        watch->stays.items[last - 1].when.to = moment.at;
+        return;
+    }
+    *list_push(arena, &watch->stays) =
+        (struct stay){{moment.at - moment.seconds, moment.at}, moment.stack, moment.state};
+    table_put(arena, &watch->last_stays, (uint64_t)moment.thread, watch->stays.count);
+}
+
+/* Until the profile is finished, a node here is the profiler's stack. */
 void service_watch_collect(struct service_watch *watch)
 {
     const struct slices *slices = &watch->slices;
     for (struct moment moment; timeline_take(&watch->timeline, &moment);) {
+        add_to_stay(watch, moment);
         double to = fmin(MOST_SLICES, (moment.at - slices->origin) / slices->width_s);
         double from = fmax(0, (moment.at - moment.seconds - slices->origin) / slices->width_s);
         for (uint32_t slice = (uint32_t)from; slice < to; slice++)
@@ -95,7 +112,11 @@ void service_watch_finish(struct profile *out, struct service_watch *watch,
         return;
     list_each (sliver, &watch->slices.slivers)
         sliver->node = profiler_node(profiler, sliver->node);
+    list_each (stay, &watch->stays)
+        stay->node = profiler_node(profiler, stay->node);
     out->ours = watch->ours;
     struct tally tally = tally_make(out, &profiler->arena);
     out->served.tail = tail_find(&watch->slices, run, &tally, arena);
+    if (!out->served.tail.is_flat)
+        stays_match(&out->served.tail, &watch->stays, run, &tally, arena);
 }

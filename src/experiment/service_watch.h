@@ -3,6 +3,7 @@
 
 #include "experiment/profiling.h"
 #include "load/generator.h"
+#include "model/stays.h"
 #include "model/tail.h"
 
 struct service_watch {
@@ -10,6 +11,8 @@ struct service_watch {
     struct timeline timeline;
     struct slices slices;
     struct table latest; /* the last sliver of each stack and state, from 1 */
+    struct stays stays;
+    struct table last_stays; /* of each thread, from 1 */
     atomic_size_t in_flight;
     struct strings ours; /* as the profile will have them */
     bool is_from_start;  /* as the heap's sampler must be */

@@ -19,6 +19,17 @@ static void put_tail(struct json_writer *writer, const struct tail *tail)
         json_end_object(writer);
     }
     json_end_array(writer);
+    json_begin_array(writer, "long_waits");
+    list_each (wait, &tail->long_waits) {
+        json_begin_object(writer, NULL);
+        json_put_string(writer, "name", wait->name);
+        json_put_string(writer, "state", state_names[wait->state]);
+        json_put_number(writer, "share", wait->share);
+        json_put_number(writer, "length", wait->length_s);
+        json_put_number(writer, "usual", wait->usual_s);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
     json_put_string(writer, "periodic", tail->recurring);
     json_put_number(writer, "period", tail->period_s > 0 ? tail->period_s : NAN);
     json_put_number(writer, "length", tail->period_s > 0 ? tail->length_s : NAN);
@@ -72,6 +83,13 @@ void served_get_json(struct served *out, struct json_reader *reader)
                             .period_s = get_amount(reader, tail, "period"),
                             .length_s = get_amount(reader, tail, "length"),
                             .recurring = json_get_optional(reader, tail, "periodic")}};
+    json_t *waits = json_get_array(reader, tail, "long_waits");
+    json_array_foreach (waits, i, item)
+        *list_push(reader->arena, &out->tail.long_waits) = (struct long_wait){
+            json_get_string(reader, item, "name"),
+            json_get_choice(reader, item, "state", state_names, STATES),
+            get_amount(reader, item, "share"), get_amount(reader, item, "length"),
+            get_amount(reader, item, "usual")};
     json_array_foreach (excesses, i, item)
         *list_push(reader->arena, &out->tail.excesses) = (struct excess){
             json_get_string(reader, item, "name"),

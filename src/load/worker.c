@@ -256,7 +256,8 @@ static void get_ready(struct worker *worker)
         await(worker, crew->start_ns ? crew->start_ns : clock_nanoseconds() + MS / 2);
 }
 
-/* The replies that come just after the end count in the last second, and make no second of their own. */
+/* The replies that come just after the end count in the last second, and make no second of their
+ * own. */
 static uint64_t time_counted(const struct worker *worker, uint64_t now)
 {
     bool is_just_after = now >= worker->end_ns && now < worker->end_ns + SECOND / 10;
@@ -265,8 +266,8 @@ static uint64_t time_counted(const struct worker *worker, uint64_t now)
 
 static void hand_in(struct worker *worker, size_t next_second, uint64_t now)
 {
-    scoreboard_hand_in(&worker->crew->board, worker->number, &worker->score, worker->second = next_second,
-                       (double)(time_counted(worker, now) + 1) / 1e9);
+    scoreboard_hand_in(&worker->crew->board, worker->number, &worker->score,
+                       worker->second = next_second, (double)(time_counted(worker, now) + 1) / 1e9);
 }
 
 /* Returns when the next second starts. */
@@ -279,7 +280,8 @@ static uint64_t keep_time(struct worker *worker, uint64_t now)
     size_t second = time_counted(worker, now) / SECOND;
     if (second > worker->second)
         hand_in(worker, second, now);
-    return now < worker->end_ns ? MIN(worker->end_ns, worker->counted_ns + (second + 1) * SECOND) : UINT64_MAX;
+    return now < worker->end_ns ? MIN(worker->end_ns, worker->counted_ns + (second + 1) * SECOND)
+                                : UINT64_MAX;
 }
 
 void *worker_run(void *context)

@@ -10,11 +10,14 @@ enum {
 
 static const double precision = 1.05, highest_rate = 1e7;
 
-/* The queue grows for as long as the run lasts, so a longer one would miss any goal. */
+/* The queue grows for as long as the run lasts, so a longer one would miss any goal. The replies
+ * then go on past the end, and not through a few slow ones alone. */
 static bool is_swamped(const struct load_run *run)
 {
-    double answered = run->latency.count - run->latency.errors;
-    return run->faults[FAULT_UNSENT] > 0 || run->throughput < 0.95 * answered / run->duration_s;
+    double overrun_s =
+        (run->latency.count - run->latency.errors) / run->throughput - run->duration_s;
+    return run->faults[FAULT_UNSENT] > 0 || (overrun_s > 0.02 * run->duration_s &&
+                                             run->latency.quantiles[QUANTILE_50] > overrun_s / 3);
 }
 
 bool capacity_run_passes(const struct capacity *capacity, const struct load_run *run)

@@ -12,12 +12,21 @@ struct excess {
     double during, otherwise;
 };
 
+/* A place where one wait, far longer than those there usually are, lay within some slow requests.
+ */
+struct long_wait {
+    const char *name;
+    enum state state;
+    double share, length_s, usual_s;
+};
+
 struct tail {
-    double requests, least_s, mean_s; /* of the slowest 1% */
-    bool is_flat;                     /* they are hardly slower than the rest */
-    LIST(struct excess) excesses;     /* the largest first */
-    double period_s, length_s;        /* of what comes at regular times; 0 for nothing */
-    const char *recurring;            /* its function; NULL if only the requests show it */
+    double requests, least_s, mean_s;  /* of the slowest 1% */
+    bool is_flat;                      /* they are hardly slower than the rest */
+    LIST(struct excess) excesses;      /* the largest first */
+    LIST(struct long_wait) long_waits; /* likewise */
+    double period_s, length_s;         /* of what comes at regular times; 0 for nothing */
+    const char *recurring;             /* its function; NULL if only the requests show it */
 };
 
 struct served {

@@ -56,14 +56,10 @@ static void find_slow_times(struct inquiry *inquiry, const struct stretches *slo
 
 static size_t number_of(struct inquiry *inquiry, uint32_t node, enum state state)
 {
-    const struct profile *profile = inquiry->tally->profile;
     uint64_t known = table_get(&inquiry->numbers, table_pair(node, state));
     if (known)
         return known - 1;
-    const char *name =
-        node ? profile->frames.items[profile->nodes.items[tally_blame(inquiry->tally, node)].frame]
-                   .name
-             : "[unknown]";
+    const char *name = tally_blame_name(inquiry->tally, node);
     size_t number = lexicon_add(inquiry->scratch, &inquiry->names,
                                 text_format(inquiry->scratch, "%d %s", state, name));
     if (number == inquiry->suspects.count)

@@ -13,6 +13,13 @@ uint32_t tally_blame(const struct tally *tally, uint32_t node)
     return best;
 }
 
+const char *tally_blame_name(const struct tally *tally, uint32_t node)
+{
+    const struct profile *profile = tally->profile;
+    return node ? profile->frames.items[profile->nodes.items[tally_blame(tally, node)].frame].name
+                : "[unknown]";
+}
+
 bool tally_is_ours(const struct tally *tally, uint32_t node)
 {
     const struct node *nodes = tally->profile->nodes.items;

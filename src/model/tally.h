@@ -46,6 +46,7 @@ bool function_is_named(const char *name);
 
 /* The node of the frame that answers for a stack; 0 for the empty one. */
 uint32_t tally_blame(const struct tally *tally, uint32_t node);
+const char *tally_blame_name(const struct tally *tally, uint32_t node);
 
 /* Whether a stack ends in the user's own code. An allocation through the system's containers is the
  * caller's. */

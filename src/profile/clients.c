@@ -50,7 +50,8 @@ static void read_sockets(struct clients *clients, pid_t thread, const char *prot
         (void)fclose(stream);
 }
 
-bool clients_are_awaited(struct clients *clients, pid_t thread, const struct call *call)
+bool clients_are_awaited(struct clients *clients, pid_t thread, const struct call *call,
+                         uint32_t stack)
 {
     char path[64], link[32] = {0};
     int fd = clients->port ? descriptor_read(thread, call) : -1;
@@ -66,6 +67,10 @@ bool clients_are_awaited(struct clients *clients, pid_t thread, const struct cal
         read_sockets(clients, thread, "tcp");
         read_sockets(clients, thread, "tcp6");
         clients->read_again_at = now + 20 * (clock_seconds() - now);
+        table_put(clients->arena, &clients->stacks, stack, table_get(&clients->sockets, inode));
     }
-    return table_get(&clients->sockets, inode) == 2;
+    uint64_t known = table_get(&clients->sockets, inode);
+    if (known && !table_get(&clients->stacks, stack))
+        table_put(clients->arena, &clients->stacks, stack, known);
+    return (known ? known : table_get(&clients->stacks, stack)) == 2;
 }

@@ -13,7 +13,9 @@ struct clients {
     const atomic_size_t *in_flight; /* their requests; or NULL */
     struct arena *arena;
     struct table sockets; /* by inode: 1, plus 1 for a client's */
+    struct table stacks;  /* the same, for the last new socket that was read there */
     double read_again_at;
 };
 
-bool clients_are_awaited(struct clients *clients, pid_t thread, const struct call *call);
+bool clients_are_awaited(struct clients *clients, pid_t thread, const struct call *call,
+                         uint32_t stack);

@@ -156,7 +156,7 @@ static bool read_activity(struct poller *poller, struct thread *thread, double n
     thread->wait_stack = thread->stack;
     thread->wait = confirm(&recording->roster, thread, wait_from_call(thread->id, &call));
     if (thread->wait.state == STATE_NETWORK &&
-        clients_are_awaited(&recording->clients, thread->id, &call))
+        clients_are_awaited(&recording->clients, thread->id, &call, thread->stack))
         thread->wait.manner = MANNER_CLIENT;
     if ((thread->wait.manner == MANNER_WOKEN || thread->wait.manner == MANNER_TIMED) &&
         thread->stack != recording->books.stackless)
@@ -270,8 +270,9 @@ static void charge_wait(struct poller *poller, struct thread *thread, struct hea
         charge->cover_s += seconds;
         charge->alone_s += quiet ? seconds : 0;
     }
-    timeline_add(recording->timeline, (struct moment){poller->looked_at, seconds, thread->id,
-                                                      heading.state, heading.stack});
+    timeline_add(recording->timeline,
+                 (struct moment){poller->looked_at, seconds, thread->id, heading.state,
+                                 heading.stack, !thread->has_moved});
 }
 
 void poller_look(struct poller *poller, double now)

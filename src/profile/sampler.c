@@ -128,8 +128,9 @@ static void take_sample(struct sampler *sampler, const struct sample_record *rec
     charge->seconds += seconds;
     charge->variance += seconds * seconds;
     recording->samples++;
-    timeline_add(recording->timeline, (struct moment){(double)record->time_ns / 1e9, seconds,
-                                                      (pid_t)record->thread, STATE_CPU, stack});
+    timeline_add(recording->timeline,
+                 (struct moment){(double)record->time_ns / 1e9, seconds, (pid_t)record->thread,
+                                 STATE_CPU, stack, false});
 
     struct thread *thread = roster_admit(&recording->roster, (pid_t)record->thread);
     if (!thread)

@@ -15,6 +15,7 @@ struct moment {
     pid_t thread;
     enum state state; /* idle waits are not yet told from others */
     uint32_t stack;   /* profiler_node gives its node in the finished profile */
+    bool goes_on;     /* it is the same wait as the thread's last */
 };
 
 struct timeline {

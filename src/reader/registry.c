@@ -48,12 +48,14 @@ bool dataset_check_format(const char *name, struct arena *arena, struct error *e
     return error_suggest(err, name, &names);
 }
 
-/* "[kernel] 12" is a folded stack. */
+/* "[kernel] 12" is a folded stack, and "[2024-03-01" a log. */
 static bool looks_like_json(const char *head)
 {
     head += strspn(head, " \t\n");
     const char *next = head + (*head != '\0');
     next += strspn(next, " \t\n");
+    if (strspn(next, "0123456789") == 4 && next[4] == '-')
+        return false;
     return (*head == '{' && strchr("\"}", *next)) ||
            (*head == '[' && strchr("{[]\"-0123456789", *next));
 }

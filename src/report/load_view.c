@@ -137,8 +137,8 @@ void view_load(struct report *report, const struct load_run *run, const struct r
     else
         report_add(report, TONE_PLAIN, "None failed.");
     if (run->late > 0)
-        report_say(report, TONE_PLAIN, "%.0f went out more than 1 ms late, which counts in their time%s.",
-                   run->late,
+        report_say(report, TONE_PLAIN,
+                   "%.0f went out more than 1 ms late, which counts in their time%s.", run->late,
                    run->late > 0.01 * latency->count && run->lag_s[QUANTILE_99] < 1e-3
                        ? ": every connection was busy"
                        : "");

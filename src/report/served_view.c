@@ -60,14 +60,14 @@ static void view_tail(struct report *report, const struct tail *tail)
 {
     struct arena *arena = report->arena;
     report_heading(report, "The slowest 1%%");
-    report_say(report, TONE_PLAIN, "%s took %s or more, and %s on average. ",
+    report_say(report, TONE_PLAIN, "%s took %s or more, and %s on average.",
                text_count(arena, (size_t)tail->requests, "request"), seconds(report, tail->least_s),
                seconds(report, tail->mean_s));
     if (tail->is_flat)
-        report_add(report, TONE_PLAIN, "That is hardly slower than the rest.");
-    else if (!tail->excesses.count)
+        report_add(report, TONE_PLAIN, " That is hardly slower than the rest.");
+    else if (!tail->excesses.count && !tail->long_waits.count)
         report_add(report, TONE_PLAIN,
-                   "The service did nothing then that it did not do at other times.");
+                   " The service did nothing then that it did not do at other times.");
     if (tail->period_s > 0) {
         report_say(report, TONE_STRONG, "A periodic pause: every %s, for about %s",
                    seconds(report, tail->period_s), seconds(report, tail->length_s));
@@ -78,9 +78,17 @@ static void view_tail(struct report *report, const struct tail *tail)
                        function_shorten(arena, tail->recurring, USUAL_NAME_WIDTH));
         report_add(report, TONE_STRONG, ".");
     }
-    if (!tail->excesses.count)
+    list_each (wait, &tail->long_waits) {
+        report_say(report, TONE_PLAIN, "During %s of them, a thread waited in ",
+                   phrase_share(arena, wait->share, 1));
+        report_add(report, TONE_CODE, "%s", function_shorten(arena, wait->name, USUAL_NAME_WIDTH));
+        report_add(report, TONE_PLAIN, " (%s) for %s, where %s is usual.", state_names[wait->state],
+                   seconds(report, wait->length_s), seconds(report, wait->usual_s));
+    }
+    if (!tail->excesses.count && !tail->long_waits.count)
         return;
-    report_table(report, (const char *[]){"threads then", "otherwise", "state", "in", NULL});
+    if (tail->excesses.count)
+        report_table(report, (const char *[]){"threads then", "otherwise", "state", "in", NULL});
     for (size_t i = 0; i < tail->excesses.count && i < MOST_ROWS; i++) {
         const struct excess *excess = &tail->excesses.items[i];
         report_row(report);

@@ -127,3 +127,14 @@ def test_files_with_nothing_in_common(here):
     old, new = go(here, "old", A=OLD, B=OLD), go(here, "new", C=OLD)
     assert "in common" in here.run("compare", old, new, expect=2).err
     assert "no results" in here.run("compare", old, put(here, "a;b 1\n"), expect=2).err
+
+
+def test_better_is_for_the_judged_metric(here):
+    old, new = (put(here, f"BenchmarkA 1 5 ns/op {score} score\n" * 6, str(score)) for score in (5, 9))
+    assert verdicts(here.ask("compare", old, new, "--metric", "score", "--better", "higher")) == {"A": "better"}
+
+
+def test_machines_that_differ_within_a_folder(here):
+    for name, cpu in [("old/1", "A"), ("new/1", "A"), ("new/2", "B")]:
+        go(here, name, cpu=cpu, X=OLD)
+    assert warned(here.ask("compare", "old", "new"), "different machines")

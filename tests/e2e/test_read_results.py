@@ -120,3 +120,9 @@ def test_real_libperfcase_programs(here):
     document = bench(here, "--runs", 21, "./old", "./new")
     check_real(document, "sum")
     assert document["tier"] == "micro"
+
+
+def test_a_benchmark_that_vanishes_passes_no_gate(here):
+    old, new = reporter(here, "old", A=5, B=5), reporter(here, "new", A=5)
+    assert warned(bench(here, old, new), "'BenchmarkB' is left out")
+    assert "BenchmarkB" in bench(here, "--gate", old, new, expect=4)["message"]

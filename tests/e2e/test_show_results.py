@@ -133,3 +133,33 @@ def test_several_files_stand_side_by_side(here):
     assert [(each["variant"], each["metrics"]["value"]["samples"]) for each in document["benchmarks"]] == [
         ("a", [1, 2]), ("b", [3])]
     assert "all hold results" in here.run("show", "a", SAMPLES / "folded/stacks.txt", expect=2).err
+
+
+@pytest.mark.parametrize("prefix", ["2026-03-01T10:00:00.1234567Z ", "job\tstep 2\t2026-03-01T10:00:00Z ",
+                                    "[2026-03-01T10:00:00.123Z] "])
+@pytest.mark.parametrize("sample", ["go/two-packages.txt", "criterion-text/output.txt", "catch2/console.txt"])
+def test_a_log_from_ci(here, sample, prefix):
+    lines = (SAMPLES / sample).read_text().splitlines(keepends=True)
+    assert show(here, "".join(prefix + line for line in lines)) == here.ask("show", SAMPLES / sample)
+
+
+def test_go_among_the_programs_own_output(here):
+    document = show(here, "goos: linux\n[app] up BenchmarkA 1 1 ns/op 5 ms/req\nBenchmarkB 5 workers started\n"
+                          " 1 2 ns/op\n 1 3 ns/op\nBenchmarkC panic: boom\n")
+    assert values(document) == {"BenchmarkA": [1e-9], "BenchmarkB": [2e-9]}
+    assert values(document, "ms/req") == {"BenchmarkA": [5e-3]}
+    assert failures(document) == ["BenchmarkC"] and warned(document, "1 result was left out")
+
+
+def test_a_name_may_end_like_an_aggregate(here):
+    rows = [("a", 1), ("a", 3), ("a_mean", 2), ("a_median", 2), ("a_stddev", 1), ("b_mean", 5), ("c_median", 7),
+            ("d_mean", 9), ("d_median", 8)]
+    document = show(here, "Benchmark Time CPU Iterations\n" + "".join(
+        f"{name} {time} s 1 s 2 wait=2us\n" for name, time in rows))
+    assert values(document) == {"a": [1, 3], "b_mean": [5], "c_median": [7], "d": 8}
+    assert values(document, "wait")["a"] == [2e-6, 2e-6]
+
+
+def test_a_second_tool_in_one_log_is_pointed_out(here):
+    content = "".join((SAMPLES / name).read_text() for name in ("cargo-bench/output.txt", "criterion-text/output.txt"))
+    assert warned(show(here, content), "--format criterion-text")
