@@ -126,12 +126,29 @@ static bool is_beyond_chance(const struct inquiry *inquiry, const double *thread
     return during > middle + 5 * moved[SHIFTS / 2];
 }
 
+/* The gap that the others are multiples of, or 0. A few random gaps are often nearly even, so the
+ * fewer there are, the closer they must be. */
+static double period_of(double *gaps, size_t count)
+{
+    values_sort(gaps, count);
+    double period = gaps[(count - 1) / 2], regular = 0, worst = 1 / period;
+    for (size_t i = 0; i < count; i++) {
+        double off = fabs(gaps[i] / period - round(gaps[i] / period));
+        if (gaps[i] > period / 2 && gaps[i] < 3.5 * period && off < 0.1) {
+            regular++;
+            worst = fmax(worst, off);
+        }
+    }
+    double by_chance = pow(2 * worst, regular - 1) * pow((double)count, (double)count - regular);
+    return regular >= 0.8 * (double)count && (by_chance < 0.01 || regular >= 10) ? period : 0;
+}
+
 /* Bursts above a level, each about as long as a slow request, with even gaps. One may be missed. */
 static bool find_rhythm(struct tail *tail, const struct inquiry *inquiry, const double *series,
                         double level)
 {
     double width_s = inquiry->slices->width_s, shortest = tail->least_s / 3 / width_s;
-    size_t count = inquiry->slices->count, bursts = 0, last_start = 0, regular = 0;
+    size_t count = inquiry->slices->count, bursts = 0, last_start = 0;
     double *gaps = arena_alloc(inquiry->scratch, count, sizeof(double)), length = 0;
     for (size_t start = 0, end; start < count; start = end + 1) {
         end = start;
@@ -147,13 +164,8 @@ static bool find_rhythm(struct tail *tail, const struct inquiry *inquiry, const 
     }
     if (bursts < FEWEST_BURSTS)
         return false;
-    values_sort(gaps, bursts - 1);
-    double period = gaps[(bursts - 2) / 2];
-    for (size_t i = 0; i + 1 < bursts; i++)
-        regular += gaps[i] > period / 2 && gaps[i] < 3.5 * period &&
-                   fabs(gaps[i] / period - round(gaps[i] / period)) < 0.1;
-    if ((double)regular < 0.8 * (double)(bursts - 1) || length / (double)bursts > period / 2 ||
-        (double)bursts * period < 0.4 * (double)count)
+    double period = period_of(gaps, bursts - 1);
+    if (length / (double)bursts > period / 2 || (double)bursts * period < 0.4 * (double)count)
         return false;
     tail->period_s = period * width_s;
     tail->length_s = length / (double)bursts * width_s;

@@ -74,11 +74,17 @@ def test_read_hears_neither_stderr_nor_hooks_nor_earlier_runs(here):
     assert samples(document, "value") == [[1000, 62, 3]]
 
 
-@pytest.mark.parametrize("text", ["", "fast", "12 apples", "1,500", "nan", "inf", "1e999", "1\0 2"])
+@pytest.mark.parametrize("text", ["", "fast", "12 apples", "nan", "inf", "1e999", "1\0 2"])
 def test_output_that_is_no_number_is_an_invalid_measurement(here, text):
     here.write("number", text)
     message = here.ask("bench", "--read", "--runs", 2, "cat number", expect=4)["message"]
     assert "run 1" in message and "number" in message.partition("run 1")[2]
+
+
+def test_a_number_that_could_be_read_two_ways_needs_its_mark_named(here):
+    assert "--decimal" in here.ask("bench", "--read", "--runs", 2, "echo 1,500", expect=4)["message"]
+    document = here.ask("bench", "--read", "--runs", 2, "--decimal", "comma", "echo 1,500")
+    assert samples(document, "value") == [[1.5, 1.5]]
 
 
 def test_read_file_takes_each_variants_own_file(here):

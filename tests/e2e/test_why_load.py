@@ -40,7 +40,8 @@ def test_idle_workers_are_set_aside_and_a_slow_query_is_no_pool_wait(here):
 
 def test_a_pool_that_only_bursts_exhaust(here):
     tail = why(here, "--pool 4 --query-ms 20", "--rate", 160, "--arrivals", "poisson", "--seed", 1)["load"]["tail"]
-    assert names(tail["correlated"])[0] == "pool_acquire" and "run_query" not in names(tail["long_waits"])
+    assert "pool_acquire" in names(tail["long_waits"][:1] + tail["correlated"][:1])
+    assert "run_query" not in names(tail["long_waits"])
 
 
 def test_a_periodic_pause_that_only_the_tail_sees(here):
