@@ -19,7 +19,7 @@ from common import PERFCASE, perfcase_bench, print_table
 from targets import line
 
 NGINX = Path(__file__).resolve().parents[1] / "scripts/nginx"
-ROUNDS = 11
+ROUNDS = 21
 CLIENT, SERVER = (["taskset", "-c", str(pick(os.sched_getaffinity(0)))] for pick in (min, max))
 CONFIGURATION = """daemon off; master_process off; pid nginx.pid; events {{ worker_connections 12000; }}
 http {{
@@ -76,7 +76,7 @@ def cost(title: str, own: list[str], peer: list[str]) -> list[str]:
     ratios = sorted(mine / theirs for mine, theirs in rounds)
     mine, theirs = (statistics.median(side) / 1000 for side in zip(*rounds))
     return [title, f"{peer[0]} {theirs:.0f}k", f"{mine:.0f}k",
-            f"{ratios[ROUNDS // 2]:.2f}x [{ratios[1]:.2f}, {ratios[-2]:.2f}]"]
+            f"{ratios[ROUNDS // 2]:.2f}x [{ratios[5]:.2f}, {ratios[-6]:.2f}]"]
 
 
 def peak(command: list[str]) -> float:

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static enum fault fault_of_connecting(int cause)
@@ -29,12 +30,17 @@ static enum fault complain(struct worker *worker, enum fault fault, const char *
     return fault;
 }
 
+/* By its edges, a socket is not polled again after each reply. That is safe only where a short read
+ * shows that nothing is left, which OpenSSL hides. */
 static void watch(struct link *link, uint32_t interest)
 {
-    if (interest != link->interest)
+    if (link->state == LINK_OPEN && !link->tls)
+        interest |= EPOLLET | EPOLLRDHUP;
+    if (interest != link->interest || link->may_hold_more)
         epoll_ctl(link->worker->epoll_fd, link->interest ? EPOLL_CTL_MOD : EPOLL_CTL_ADD, link->fd,
                   &(struct epoll_event){interest, {link}});
     link->interest = interest;
+    link->may_hold_more = false;
 }
 
 enum fault link_open(struct worker *worker, struct berth *berth)
@@ -104,6 +110,12 @@ void links_close_all(struct worker *worker)
         link_free(worker->closed.items[--worker->closed.count]);
 }
 
+/* libc's send and recv are points of cancellation, at two atomic operations a call. */
+static ssize_t transfer(long call, int fd, const char *bytes, size_t size, int flags)
+{
+    return syscall(call, fd, bytes, size, flags, NULL, NULL);
+}
+
 static void flush(struct link *link)
 {
     while (link->state == LINK_OPEN) {
@@ -116,7 +128,7 @@ static void flush(struct link *link)
             break;
         const char *bytes = link->out.data + link->sent;
         ssize_t sent = link->tls ? tls_write(link->tls, bytes, left)
-                                 : send(link->fd, bytes, left, MSG_NOSIGNAL);
+                                 : transfer(SYS_sendto, link->fd, bytes, left, MSG_NOSIGNAL);
         if (sent < 0 && errno == EAGAIN)
             break;
         /* If it failed, the server may have answered first. Reading will tell. */
@@ -174,8 +186,10 @@ static void receive(struct link *link)
 {
     struct worker *worker = link->worker;
     do {
-        ssize_t got = link->tls ? tls_read(link->tls, worker->received, RECEIVED_BYTES)
-                                : recv(link->fd, worker->received, RECEIVED_BYTES, 0);
+        ssize_t got = link->tls
+                          ? tls_read(link->tls, worker->received, RECEIVED_BYTES)
+                          : transfer(SYS_recvfrom, link->fd, worker->received, RECEIVED_BYTES, 0);
+        link->may_hold_more |= got == RECEIVED_BYTES;
         if (got < 0 && errno == EAGAIN)
             return;
         if (got <= 0) {
@@ -218,6 +232,7 @@ static void set_up(struct link *link)
 
 void link_handle(struct link *link, uint32_t events)
 {
+    link->may_hold_more = events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR);
     if (link->state < LINK_OPEN)
         set_up(link);
     else if (link->state == LINK_OPEN && events & ~(uint32_t)EPOLLOUT)

@@ -17,6 +17,7 @@ struct link {
     int fd;
     SSL *tls;
     uint32_t interest;
+    bool may_hold_more; /* than was read, so that epoll must look at the socket again */
     size_t flying;
     struct builder out;
     size_t sent;                     /* of out */

@@ -57,7 +57,7 @@ static void read_status(struct response *response, const char *line, size_t leng
     response->part = PART_HEADERS;
 }
 
-static const char *value_of(const char *line, const char *end, const char *name)
+static inline const char *value_of(const char *line, const char *end, const char *name)
 {
     size_t length = strlen(name);
     if ((size_t)(end - line) < length || line[length - 1] != ':' ||
@@ -80,6 +80,8 @@ static void read_header(struct response *response, const char *line, const char 
 {
     const char *value;
     uint64_t length;
+    if ((*line | 0x20) != 'c' && (*line | 0x20) != 't')
+        return;
     while (end > line && is_blank(end[-1]))
         end--;
     if ((value = value_of(line, end, "content-length:"))) {
