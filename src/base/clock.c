@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <math.h>
 #include <time.h>
 
 static double seconds_on(clockid_t clock)
@@ -46,4 +47,11 @@ const char *clock_timestamp(struct arena *arena)
     char stamp[32];
     size_t length = strftime(stamp, sizeof(stamp), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
     return text_copy(arena, stamp, length);
+}
+
+double clock_parse_timestamp(const char *text)
+{
+    struct tm parts = {0};
+    const char *end = strptime(text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return end && !*end ? (double)timegm(&parts) : NAN;
 }

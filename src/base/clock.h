@@ -17,3 +17,5 @@ void clock_sleep(double seconds);
 
 /* The present moment in UTC, as RFC 3339. */
 const char *clock_timestamp(struct arena *arena);
+/* The seconds since 1970 of such a moment; NAN for any other text. */
+double clock_parse_timestamp(const char *text);

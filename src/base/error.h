@@ -13,6 +13,7 @@ enum error_kind {
 
 struct error {
     enum error_kind kind;
+    const char *variant; /* of a workload, if one is to blame */
     char message[2048];
     char remedy[1024];
     char output[2048]; /* what a failed program wrote: as a rule, the end of its stderr */

@@ -47,6 +47,11 @@ json_t *json_get_array(struct json_reader *reader, json_t *object, const char *k
     return get_typed(reader, object, key, JSON_ARRAY);
 }
 
+json_t *json_get_any_array(struct json_reader *reader, json_t *object, const char *key)
+{
+    return json_object_get(object, key) ? json_get_array(reader, object, key) : NULL;
+}
+
 static const char *copy_string(struct json_reader *reader, const json_t *value, const char *key)
 {
     if (json_is_string(value))

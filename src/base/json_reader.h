@@ -24,6 +24,8 @@ void json_reject(struct json_reader *reader, const char *key);
 
 json_t *json_get_object(struct json_reader *reader, json_t *object, const char *key);
 json_t *json_get_array(struct json_reader *reader, json_t *object, const char *key);
+/* NULL if there is no such field. */
+json_t *json_get_any_array(struct json_reader *reader, json_t *object, const char *key);
 /* Never NULL. */
 const char *json_get_string(struct json_reader *reader, json_t *object, const char *key);
 /* NULL for null or no field. */

@@ -7,8 +7,10 @@ struct baseline baseline_at(const struct ledger *ledger, size_t number)
     const struct opening *opening = ledger_opening(ledger);
     const struct verification *kept = &ledger->entries.items[number - 1].verification;
     if (number == 1)
-        return (struct baseline){number, opening->snapshot, {0}, &opening->results, BASELINE};
-    return (struct baseline){number, kept->snapshot, kept->set, &kept->results, CANDIDATE};
+        return (struct baseline){number,   opening->snapshot,  {0}, &opening->results,
+                                 BASELINE, &opening->materials};
+    return (struct baseline){number,         kept->snapshot, kept->set,
+                             &kept->results, CANDIDATE,      &kept->materials};
 }
 
 struct baseline baseline_current(const struct ledger *ledger)

@@ -16,6 +16,7 @@ struct baseline {
     struct strings set; /* parameters, where they are not the opening's */
     const struct results *results;
     const char *variant; /* what it is called in those */
+    const struct materials *materials;
 };
 
 struct baseline baseline_at(const struct ledger *ledger, size_t number);

@@ -9,23 +9,29 @@
 #include <string.h>
 #include <unistd.h>
 
+bool changes_require_baseline(const struct baseline *baseline, const struct step *step,
+                              struct error *err)
+{
+    if (!baseline->snapshot.commit ||
+        snapshot_is_present(&baseline->snapshot, step->ledger->checkout, step->arena))
+        return true;
+    error_set(err,
+              "the baseline's snapshot %.12s is missing from this clone: git does not push "
+              "or fetch refs/perfcase/ by itself",
+              baseline->snapshot.commit);
+    return error_remedy(err, "Bring it from the clone that opened the case: git fetch CLONE "
+                             "'refs/perfcase/*:refs/perfcase/*'. Or open a new case here.");
+}
+
 bool changes_take_snapshot(struct snapshot *out, const struct baseline *baseline,
                            const struct step *step, struct error *err)
 {
-    const struct checkout *checkout = step->ledger->checkout;
     *out = (struct snapshot){0};
     if (!baseline->snapshot.commit)
         return true;
-    if (!snapshot_is_present(&baseline->snapshot, checkout, step->arena)) {
-        error_set(err,
-                  "the baseline's snapshot %.12s is missing from this clone: git does not push "
-                  "or fetch refs/perfcase/ by itself",
-                  baseline->snapshot.commit);
-        return error_remedy(err, "Bring it from the clone that opened the case: git fetch CLONE "
-                                 "'refs/perfcase/*:refs/perfcase/*'. Or open a new case here.");
-    }
     observer_activity(step->observer, "taking a snapshot");
-    return snapshot_take(out, checkout, step->arena, err);
+    return changes_require_baseline(baseline, step, err) &&
+           snapshot_take(out, step->ledger->checkout, step->arena, err);
 }
 
 static void list_parameters(struct strings *out, const struct workload *workload,
@@ -71,17 +77,13 @@ static bool is_own_output(const char *path)
              strstr(start, "\n  \"perfcase\": \"")));
 }
 
-bool changes_list(struct strings *out, const struct baseline *baseline,
-                  const struct verification *candidate, const struct step *step, struct error *err)
+bool changes_list_paths(struct strings *out, const struct snapshot *before,
+                        const struct snapshot *after, const struct step *step, struct error *err)
 {
     const struct checkout *checkout = step->ledger->checkout;
     struct strings paths = {0};
-    *out = paths;
-    list_each (workload, &ledger_opening(step->ledger)->workloads)
-        list_parameters(out, workload, &baseline->set, &candidate->set, step->arena);
-    if (baseline->snapshot.commit &&
-        !snapshot_changes(&paths, &baseline->snapshot, &candidate->snapshot, checkout, step->arena,
-                          err))
+    if (before->commit && after->commit &&
+        !snapshot_changes(&paths, before, after, checkout, step->arena, err))
         return false;
     list_each (path, &paths) {
         if (text_equal(*path, CONFIG_NAME) || text_ends_with(*path, "/" CONFIG_NAME))
@@ -93,4 +95,13 @@ bool changes_list(struct strings *out, const struct baseline *baseline,
             strings_add(step->arena, out, *path);
     }
     return true;
+}
+
+bool changes_list(struct strings *out, const struct baseline *baseline,
+                  const struct verification *candidate, const struct step *step, struct error *err)
+{
+    *out = (struct strings){0};
+    list_each (workload, &ledger_opening(step->ledger)->workloads)
+        list_parameters(out, workload, &baseline->set, &candidate->set, step->arena);
+    return changes_list_paths(out, &baseline->snapshot, &candidate->snapshot, step, err);
 }

@@ -3,9 +3,16 @@
 
 #include "case/baseline.h"
 
-/* Takes the candidate's snapshot. Fails where the baseline cannot be run again here. */
+/* Fails where the baseline cannot be run again here. */
+bool changes_require_baseline(const struct baseline *baseline, const struct step *step,
+                              struct error *err);
+/* Does that, and takes the candidate's snapshot. */
 bool changes_take_snapshot(struct snapshot *out, const struct baseline *baseline,
                            const struct step *step, struct error *err);
+
+/* Appends those that count as changes to the code. */
+bool changes_list_paths(struct strings *out, const struct snapshot *before,
+                        const struct snapshot *after, const struct step *step, struct error *err);
 
 /* Parameters, as "NAME=VALUE (was OLD)", and then paths. */
 bool changes_list(struct strings *out, const struct baseline *baseline,

@@ -17,11 +17,17 @@ static const char *infer_reason(const struct ledger *ledger)
     return "no reason was given, and the goal was not reached";
 }
 
-bool step_close(struct entry *out, const struct step *step, const char *reason, struct error *err)
+bool step_close(struct entry *out, const struct step *step, struct closing closing,
+                struct error *err)
 {
     struct ledger *ledger = step->ledger;
     *out = ledger_new_entry(ledger, ENTRY_CLOSE, step->arena);
-    out->closing_reason = reason ? reason : infer_reason(ledger);
+    closing.reason = closing.reason ? closing.reason : infer_reason(ledger);
+    list_each (entry, &ledger->entries)
+        closing.lacks_signal |= !closing.signal && entry->kind == ENTRY_VERIFY &&
+                                (entry->verification.advice == ADVICE_KEEP ||
+                                 entry->verification.advice == ADVICE_STOP);
+    out->closing = closing;
     if (!ledger_append(ledger, out, step->arena, err))
         return false;
     /* Nothing can run on them any more, and they may be large. */

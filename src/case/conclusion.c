@@ -54,6 +54,7 @@ static bool change_made_the_difference(const struct results *results, const stru
     return false;
 }
 
+/* plans is NULL for a diagnosis. */
 static void judge_hypothesis(struct verification *verification, const struct plans *plans)
 {
     const struct results *results = &verification->results;
@@ -64,7 +65,7 @@ static void judge_hypothesis(struct verification *verification, const struct pla
         return;
     if (results_interrupted(results))
         verification->reason = "the run was interrupted";
-    else if (!verification->changed.count)
+    else if (!verification->changed.count && !verification->probe)
         verification->reason = "nothing has changed, so it was not tested";
     else if (killed == DECISION_HOLDS)
         verification->hypothesis = DECISION_FAILS;
@@ -72,7 +73,7 @@ static void judge_hypothesis(struct verification *verification, const struct pla
         verification->reason = "these runs do not decide it";
     else if (expected == DECISION_FAILS)
         verification->reason = "the result lies between the prediction and the kill condition";
-    else if (!change_made_the_difference(results, plans))
+    else if (plans && !change_made_the_difference(results, plans))
         verification->reason = "the baseline meets the prediction too";
     else
         verification->hypothesis = DECISION_HOLDS;
@@ -161,14 +162,14 @@ bool conclusion_sees_difference(const struct results *results)
 }
 
 /* Under --ignore-failure, a candidate may be quick because it gives up where the baseline works. */
-static bool fails_in_new_way(const struct results *results)
+bool conclusion_sees_new_failure(const struct results *results, const char *variant)
 {
     list_each (candidate, &results->benchmarks) {
         bool usual[256] = {[0] = true};
         list_each (code, &results_baseline(results, candidate->name)->exit_codes)
             usual[(unsigned char)*code] = true;
         list_each (code, &candidate->exit_codes)
-            if (text_equal(candidate->variant, CANDIDATE) && !usual[(unsigned char)*code])
+            if (text_equal(candidate->variant, variant) && !usual[(unsigned char)*code])
                 return true;
     }
     return false;
@@ -184,6 +185,12 @@ static bool sheds_load(const struct results *results)
     return false;
 }
 
+bool conclusion_is_withheld(const struct verification *verification)
+{
+    return conclusion_sees_new_failure(&verification->results, CANDIDATE) ||
+           sheds_load(&verification->results);
+}
+
 static void withhold(struct verification *verification, const char *reason, const char *explanation)
 {
     verification->hypothesis = DECISION_UNCLEAR;
@@ -191,22 +198,69 @@ static void withhold(struct verification *verification, const char *reason, cons
     advise(verification, ADVICE_CONTINUE, explanation);
 }
 
+/* What a gain too small to see is worth depends on the time that is left to find a larger one. */
+static void advise_by_time(struct verification *verification, struct time_box box,
+                           struct arena *arena)
+{
+    const struct results *results = &verification->results;
+    bool is_open =
+        count_verdicts(results, VERDICT_UNCLEAR) && verification->hypothesis != DECISION_FAILS;
+    if (!(box.length_s > 0) || conclusion_sees_difference(results) ||
+        verification->hypothesis == DECISION_HOLDS || verification->advice == ADVICE_STOP ||
+        results_standing(results, ROLE_GUARD) == DECISION_FAILS)
+        return;
+    if (box.left_s <= 0)
+        advise(verification, ADVICE_REVERT,
+               "No measurable difference, and no time is left: revert the change, and stop.");
+    else
+        advise(verification, ADVICE_CONTINUE,
+               text_format(arena, "No measurable difference, and %s is left: %s.",
+                           time_box_phrase(arena, box.left_s),
+                           is_open ? "continue, with more runs or a larger change"
+                                   : "take this change out, and continue with another hypothesis"));
+}
+
+static bool stayed_in_benchmark(const struct findings *findings)
+{
+    list_each (forecast, &findings->forecasts)
+        if (forecast->carry != CARRY_STAYED)
+            return false;
+    return findings->forecasts.count;
+}
+
+void conclusion_diagnose(struct verification *verification)
+{
+    static const char *const explanations[DECISION_KINDS] = {
+        "The diagnosis holds: now predict what a change will do.",
+        "Verify again with more runs, or predict anew.", "Look again at where the time goes."};
+    judge_hypothesis(verification, NULL);
+    advise(verification, ADVICE_CONTINUE, explanations[verification->hypothesis]);
+}
+
 void conclusion_draw(struct verification *verification, const struct plans *plans,
-                     bool may_share_code)
+                     const struct circumstances *circumstances, struct arena *arena)
 {
     const struct results *results = &verification->results;
     judge_hypothesis(verification, plans);
     choose_advice(verification, plans);
     if (results_interrupted(results) || !verification->changed.count)
         return;
-    if (fails_in_new_way(results))
+    if (conclusion_sees_new_failure(results, CANDIDATE))
         withhold(verification, "the candidate exits with a status that the baseline never had",
                  "Find out why the candidate fails before you trust its time.");
     else if (sheds_load(results) && verification->advice != ADVICE_REVERT)
         withhold(verification, "more requests fail than with the baseline",
                  "Find out why they fail before you trust the rest.");
-    else if (may_share_code && !conclusion_sees_difference(results) &&
+    else if (circumstances->may_share_code && !conclusion_sees_difference(results) &&
              verification->hypothesis != DECISION_HOLDS)
-        withhold(verification, "both variants may have run the same code",
+        withhold(verification, MAY_SHARE_CODE,
                  "No difference was seen: see to the warning, and verify again.");
+    else if (circumstances->is_other_load && verification->advice == ADVICE_STOP)
+        withhold(verification, "the load is not the one that the goal was set for",
+                 "The goal is met under this load: verify again under the case's own.");
+    else if (verification->advice == ADVICE_KEEP && stayed_in_benchmark(&verification->findings))
+        advise(verification, ADVICE_REVERT,
+               "The win stayed in the benchmark, and the system is no faster: revert the change.");
+    else
+        advise_by_time(verification, circumstances->box, arena);
 }

@@ -1,13 +1,27 @@
 /* From a verification's results to what became of the hypothesis, and what to do about it. */
 #pragma once
 
-#include "case/entry.h"
+#include "case/time_box.h"
 #include "experiment/plan.h"
 
 /* Whether some judged comparison is better or worse. */
 bool conclusion_sees_difference(const struct results *results);
 
-/* Fills in hypothesis, reason, advice and explanation. Where the variants may share their code,
- * finding no difference between them shows nothing. */
+/* Whether a variant exits with a status that the baseline never had. */
+bool conclusion_sees_new_failure(const struct results *results, const char *variant);
+
+/* Whether the result was found not to be trusted. */
+bool conclusion_is_withheld(const struct verification *verification);
+
+#define MAY_SHARE_CODE "both variants may have run the same code"
+
+struct circumstances {
+    bool may_share_code; /* so that finding no difference between the variants shows nothing */
+    bool is_other_load;  /* than the goal was set for */
+    struct time_box box;
+};
+
+/* These fill in hypothesis, reason, advice and explanation. */
 void conclusion_draw(struct verification *verification, const struct plans *plans,
-                     bool may_share_code);
+                     const struct circumstances *circumstances, struct arena *arena);
+void conclusion_diagnose(struct verification *verification);

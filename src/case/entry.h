@@ -1,6 +1,9 @@
 /* What a case records: one entry for each step. */
 #pragma once
 
+#include "case/ceiling.h"
+#include "case/findings.h"
+#include "experiment/materials.h"
 #include "experiment/snapshot.h"
 #include "experiment/workload.h"
 #include "format/document.h"
@@ -11,8 +14,18 @@ struct opening {
     struct workloads workloads; /* their directories are relative to the checkout's root */
     struct snapshot snapshot;
     const char *inputs_id; /* NULL without inputs */
+    struct materials materials;
     struct results results;
     LIST(struct split) splits; /* one for each workload; none if it was interrupted */
+};
+
+/* A profile that the case keeps. */
+struct insight {
+    const char *workload;
+    struct snapshot snapshot;
+    struct strings set; /* the parameters, where they are not the opening's */
+    struct profile *profile;
+    struct ceilings ceilings; /* of its large costs */
 };
 
 struct prediction {
@@ -21,6 +34,11 @@ struct prediction {
     size_t baseline;   /* the entry, from 1, whose code it is to be tested against */
     const char *because;
     struct strings expect, wrong_if;
+    const char *target;       /* a function or a kind of wait; NULL for none */
+    struct ceilings ceilings; /* of that, in each workload that has it */
+    bool is_diagnosis;
+    bool is_forced;  /* it is on record though it lies beyond a ceiling */
+    bool is_refused; /* for that reason; it then has no number */
 };
 
 enum advice {
@@ -46,7 +64,16 @@ struct verification {
     struct strings changed;
     struct snapshot snapshot;
     struct strings set; /* the candidate's parameters, where they are not the opening's */
+    const char *probe;  /* that judged a diagnosis: "quick" or "stacks". NULL for a change. */
+    struct materials materials;
     struct results results;
+    struct findings findings;
+};
+
+struct closing {
+    const char *reason;
+    const char *complexity, *signal; /* NULL where none was given */
+    bool lacks_signal;               /* though a change was kept */
 };
 
 /* A verify whose measurement was invalid. */
@@ -58,6 +85,7 @@ struct failure {
 
 enum entry_kind {
     ENTRY_OPEN,
+    ENTRY_WHY,
     ENTRY_PREDICT,
     ENTRY_VERIFY,
     ENTRY_INVALID,
@@ -71,12 +99,14 @@ struct entry {
     enum entry_kind kind;
     const char *case_name;
     const char *time;
+    double allowance_s; /* the time box, or what this step extends it by; or 0 */
     union {
         struct opening opening;
+        struct insight insight;
         struct prediction prediction;
         struct verification verification;
         struct failure failure;
-        const char *closing_reason;
+        struct closing closing;
     };
 };
 
@@ -86,3 +116,8 @@ bool entry_read(struct entry *out, const char *path, struct arena *arena, struct
 
 /* Whether the hypothesis, the goals and guards, and "not worse" all hold. */
 enum decision verification_gate(const struct verification *verification);
+/* Whether both tested the same change. */
+bool verifications_alike(const struct verification *first, const struct verification *second);
+/* How far within its tightest goal the result lies, as a share of that limit; NAN unless all are
+ * met. *goal is then set to its text. */
+double verification_headroom(const struct verification *verification, const char **goal);

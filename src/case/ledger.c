@@ -261,6 +261,30 @@ const struct opening *ledger_opening(const struct ledger *ledger)
     return &ledger->entries.items[0].opening;
 }
 
+const struct workload *ledger_workload(const struct ledger *ledger, const char *name)
+{
+    list_each (workload, &ledger_opening(ledger)->workloads)
+        if (text_equal(workload->name, name))
+            return workload;
+    return NULL;
+}
+
+struct checkout ledger_checkout(const struct ledger *ledger)
+{
+    struct checkout checkout = *ledger->checkout;
+    checkout.in_git = ledger_opening(ledger)->snapshot.commit != NULL;
+    return checkout;
+}
+
+bool ledger_is_built_on(const struct ledger *ledger, const struct entry *entry)
+{
+    list_each (later, &ledger->entries)
+        if (later->kind == ENTRY_VERIFY &&
+            &ledger->entries.items[later->verification.baseline - 1] == entry)
+            return true;
+    return false;
+}
+
 const struct entry *ledger_last(const struct ledger *ledger, enum entry_kind kind)
 {
     const struct entry *last = NULL;
@@ -275,7 +299,7 @@ const struct verification *ledger_last_verification(const struct ledger *ledger,
     const struct verification *last = NULL;
     list_each (entry, &ledger->entries)
         if (entry->kind == ENTRY_VERIFY && !results_interrupted(&entry->verification.results) &&
-            (!number || entry->verification.number == number))
+            (number ? entry->verification.number == number : !entry->verification.probe))
             last = &entry->verification;
     return last;
 }

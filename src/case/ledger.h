@@ -40,9 +40,15 @@ bool ledger_append(struct ledger *ledger, const struct entry *entry, struct aren
                    struct error *err);
 
 const struct opening *ledger_opening(const struct ledger *ledger);
+/* One of the opening's, or NULL. */
+const struct workload *ledger_workload(const struct ledger *ledger, const char *name);
+/* A case that was opened outside git stays so. */
+struct checkout ledger_checkout(const struct ledger *ledger);
+/* Whether a later step took this one's code as its baseline. */
+bool ledger_is_built_on(const struct ledger *ledger, const struct entry *entry);
 /* The newest entry of a kind, or NULL. */
 const struct entry *ledger_last(const struct ledger *ledger, enum entry_kind kind);
-/* The newest verification that ran to its end: of one hypothesis, or with 0 of any kind. */
+/* The newest verification that ran to its end: of one hypothesis, or with 0 of any change. */
 const struct verification *ledger_last_verification(const struct ledger *ledger, size_t number);
 /* The newest prediction, unless it has been supported or refuted. */
 const struct prediction *ledger_open_prediction(const struct ledger *ledger);

@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "case/baseline.h"
+#include "case/likeness.h"
 #include "experiment/command_metrics.h"
 #include "experiment/secrets.h"
 #include "experiment/trees.h"
@@ -60,10 +60,16 @@ static bool measure_baseline(struct opening *opening, struct plans *plans, struc
         *list_push(step->arena, &opening->splits) = (struct split){0};
     observer_activity(step->observer, "taking a snapshot");
     struct trees trees = {checkout, &opening->snapshot, .inputs = inputs};
-    return snapshot_take(&opening->snapshot, checkout, step->arena, err) &&
-           inputs_freeze(inputs, checkout, step->arena, err) &&
-           trees_run(&opening->results, opening->splits.items, plans, &trees, step->observer,
-                     step->arena, err);
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME, &start);
+    if (!snapshot_take(&opening->snapshot, checkout, step->arena, err) ||
+        !inputs_freeze(inputs, checkout, step->arena, err) ||
+        !trees_run(&opening->results, opening->splits.items, plans, &trees, step->observer,
+                   step->arena, err))
+        return false;
+    opening->materials =
+        likeness_take_materials(&opening->workloads, &(struct strings){0}, start, step);
+    return true;
 }
 
 bool step_open(struct entry *out, const struct step *step, const struct workloads *workloads,
@@ -72,6 +78,7 @@ bool step_open(struct entry *out, const struct step *step, const struct workload
     struct ledger *ledger = step->ledger;
     struct arena *arena = step->arena;
     *out = ledger_new_entry(ledger, ENTRY_OPEN, arena);
+    out->allowance_s = step->allowance_s;
     struct opening *opening = &out->opening;
     list_each (given, workloads) {
         struct workload *workload = list_push(arena, &opening->workloads);

@@ -1,5 +1,7 @@
 /* The written record of a case: all that was tried, and the limits of what was found. */
+#include "case/review.h"
 #include "case/status.h"
+#include "case/time_box.h"
 #include "case/views.h"
 #include "report/phrase.h"
 
@@ -23,6 +25,7 @@ static void view_summary(struct report *report, const struct ledger *ledger)
     }
     if (closing)
         view_entry(report, closing);
+    view_time_box(report, ledger);
 }
 
 static void view_workload(struct report *report, const struct workload *workload)
@@ -55,7 +58,12 @@ static void view_attempts(struct report *report, const struct ledger *ledger)
     list_each (entry, &ledger->entries) {
         const struct prediction *prediction = &entry->prediction;
         const struct verification *verification = &entry->verification;
-        if (entry->kind == ENTRY_PREDICT) {
+        if (entry->kind == ENTRY_WHY) {
+            report_heading(report, "Profile of %s", entry->insight.workload);
+            report_say(report, TONE_PLAIN, "%s",
+                       status_summarise_profile(&entry->insight, report->arena));
+            view_entry(report, entry);
+        } else if (entry->kind == ENTRY_PREDICT) {
             report_heading(report, "H%zu: %s", prediction->number,
                            status_of_prediction(ledger, prediction));
             view_prediction(report, prediction);
@@ -63,7 +71,10 @@ static void view_attempts(struct report *report, const struct ledger *ledger)
         } else if (entry->kind == ENTRY_VERIFY) {
             if (!verification->number)
                 report_heading(report, "Exploratory run");
-            view_changes(report, &verification->changed, MOST_CHANGES);
+            if (verification->probe)
+                report_say(report, TONE_PLAIN, "A diagnosis, with no change");
+            else
+                view_changes(report, &verification->changed, MOST_CHANGES);
             report_add(report, TONE_PLAIN, " (measured at %s)", entry->time);
             view_warnings(report, &verification->results);
             view_evidence(report, verification);
@@ -120,7 +131,7 @@ static void view_gaps_of_last(struct report *report, const struct verification *
         report_bullet(report, TONE_PLAIN, "That the goal is met.");
     if (results_gate(results) == DECISION_UNCLEAR)
         report_bullet(report, TONE_PLAIN, "That the last change is no worse than the baseline.");
-    if (last->changed.count > 1)
+    if (last->changed.count > 1 && !last->findings.ablations.count)
         report_bullet(report, TONE_PLAIN,
                       "Which of the last %zu changes mattered: they were measured together.",
                       last->changed.count);
@@ -176,6 +187,7 @@ void view_record(struct report *report, const struct ledger *ledger)
     view_warnings(report, &opening->results);
     view_opening(report, opening);
     view_attempts(report, ledger);
+    view_review(report, ledger);
     view_scope(report, ledger);
     view_gaps(report, ledger);
 }

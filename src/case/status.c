@@ -1,6 +1,10 @@
 #include "case/status.h"
 
 #include "base/words.h"
+#include "case/conclusion.h"
+#include "case/review.h"
+#include "case/time_box.h"
+#include "model/constraint.h"
 #include "report/phrase.h"
 
 #include <math.h>
@@ -20,8 +24,65 @@ static const char *predict_command(const struct ledger *ledger, struct arena *ar
     if (strchr(goal, ':') && !strchr(goal, '\''))
         metric = text_format(arena, "%.*s:%s", (int)(strrchr(goal, ':') - goal), goal, metric);
     return text_format(arena,
-                       "perfcase predict %s --because '...' --expect '%s%s' --wrong-if '%s%s'",
-                       ledger->name, metric, up ? ">2x" : "<0.5x", metric, up ? "<1.1x" : ">0.9x");
+                       "perfcase predict %s --because '...'%s --expect '%s%s' --wrong-if '%s%s'",
+                       ledger->name, ledger_last(ledger, ENTRY_WHY) ? " --target FUNCTION" : "",
+                       metric, up ? ">2x" : "<0.5x", metric, up ? "<1.1x" : ">0.9x");
+}
+
+static const char *verify_again(const struct ledger *ledger,
+                                const struct verification *verification, struct arena *arena)
+{
+    struct builder again = {.arena = arena};
+    builder_format(&again, "perfcase verify %s", ledger->name);
+    for (size_t i = 0; !verification->probe && i < verification->set.count; i++)
+        builder_format(&again, " --set %s", words_quote(arena, verification->set.items[i]));
+    double longest_s = 30;
+    list_each (record, &verification->results.sampling)
+        longest_s = fmax(longest_s, record->elapsed_s);
+    if (!results_interrupted(&verification->results))
+        builder_format(&again, " --budget %.0fm", ceil(4 * longest_s / 60 - 0.25));
+    return builder_string(&again);
+}
+
+/* Whether more runs of the same could not change what became of a change that shows no gain. */
+static bool is_spent(const struct verification *verification, struct time_box box)
+{
+    bool is_same = true;
+    list_each (comparison, &verification->results.comparisons)
+        is_same &= !comparison->judged || comparison->judgement.verdict == VERDICT_SAME;
+    return box.length_s > 0 && verification->changed.count &&
+           !conclusion_is_withheld(verification) &&
+           !text_equal(verification->reason, MAY_SHARE_CODE) &&
+           !conclusion_sees_difference(&verification->results) &&
+           (is_same || verification->hypothesis == DECISION_FAILS);
+}
+
+static struct next_step after_verification(const struct ledger *ledger,
+                                           const struct verification *verification,
+                                           const char *verify, const char *close,
+                                           struct arena *arena)
+{
+    struct time_box box = time_box_of(ledger, NULL);
+    const char *go_on =
+        box.length_s > 0 && box.left_s <= 0 ? close : predict_command(ledger, arena);
+    if (verification->advice == ADVICE_STOP)
+        return (struct next_step){NULL, close};
+    if (verification->advice == ADVICE_KEEP)
+        return (struct next_step){
+            NULL, results_have_role(&ledger_opening(ledger)->results, ROLE_GOAL) ||
+                          (verification->number && verification->hypothesis != DECISION_HOLDS)
+                      ? go_on
+                      : close};
+    if (verification->advice == ADVICE_REVERT || is_spent(verification, box))
+        return (struct next_step){"revert the change", go_on};
+    if (verification->probe && verification->hypothesis != DECISION_UNCLEAR)
+        return (struct next_step){verification->hypothesis == DECISION_FAILS
+                                      ? text_format(arena, "perfcase why %s", ledger->name)
+                                      : NULL,
+                                  go_on};
+    if (!verification->changed.count && !verification->probe)
+        return (struct next_step){"change one thing", verify};
+    return (struct next_step){NULL, verify_again(ledger, verification, arena)};
 }
 
 struct next_step status_next(const struct ledger *ledger, struct arena *arena)
@@ -31,43 +92,29 @@ struct next_step status_next(const struct ledger *ledger, struct arena *arena)
     const char *verify = text_format(arena, "perfcase verify %s%s", ledger->name,
                                      opening->snapshot.commit ? "" : " --set NAME=VALUE");
     const char *close = text_format(arena, "perfcase close %s", ledger->name);
+    bool is_profiled = last->kind == ENTRY_WHY;
     if (ledger_last(ledger, ENTRY_CLOSE))
         return (struct next_step){NULL, text_format(arena, "perfcase report %s", ledger->name)};
+    while (last->kind == ENTRY_WHY)
+        last--;
+    if (last->kind == ENTRY_PREDICT && last->prediction.is_diagnosis)
+        return (struct next_step){NULL, text_format(arena, "perfcase verify %s", ledger->name)};
     if (last->kind == ENTRY_PREDICT)
         return (struct next_step){"change one thing", verify};
     if (last->kind == ENTRY_INVALID)
         return (struct next_step){"mend what failed", verify};
-    if (last->kind == ENTRY_OPEN) {
-        bool met = results_have_role(&opening->results, ROLE_GOAL) &&
-                   results_standing(&opening->results, ROLE_GOAL) == DECISION_HOLDS;
-        return met ? (struct next_step){NULL, close}
-                   : (struct next_step){text_format(arena, "perfcase why %s", ledger->name),
-                                        predict_command(ledger, arena)};
+    if (last->kind == ENTRY_VERIFY) {
+        struct next_step next =
+            after_verification(ledger, &last->verification, verify, close, arena);
+        next.first = is_profiled && last->verification.probe ? NULL : next.first;
+        return next;
     }
-    const struct verification *verification = &last->verification;
-    if (verification->advice == ADVICE_STOP)
+    if (results_have_role(&opening->results, ROLE_GOAL) &&
+        results_standing(&opening->results, ROLE_GOAL) == DECISION_HOLDS)
         return (struct next_step){NULL, close};
-    if (verification->advice == ADVICE_REVERT)
-        return (struct next_step){"revert the change", predict_command(ledger, arena)};
-    if (verification->advice == ADVICE_KEEP)
-        return (struct next_step){
-            NULL, results_have_role(&opening->results, ROLE_GOAL) ||
-                          (verification->number && verification->hypothesis != DECISION_HOLDS)
-                      ? predict_command(ledger, arena)
-                      : close};
-    if (!verification->changed.count)
-        return (struct next_step){"change one thing", verify};
-
-    struct builder again = {.arena = arena};
-    builder_format(&again, "perfcase verify %s", ledger->name);
-    list_each (parameter, &verification->set)
-        builder_format(&again, " --set %s", words_quote(arena, *parameter));
-    double longest_s = 30;
-    list_each (record, &verification->results.sampling)
-        longest_s = fmax(longest_s, record->elapsed_s);
-    if (!results_interrupted(&verification->results))
-        builder_format(&again, " --budget %.0fm", ceil(4 * longest_s / 60 - 0.25));
-    return (struct next_step){NULL, builder_string(&again)};
+    return (struct next_step){is_profiled ? NULL
+                                          : text_format(arena, "perfcase why %s", ledger->name),
+                              predict_command(ledger, arena)};
 }
 
 const char *status_of_prediction(const struct ledger *ledger, const struct prediction *prediction)
@@ -113,12 +160,25 @@ const char *status_summarise(const struct results *results, struct arena *arena)
     return strings_join(arena, &parts, "; ");
 }
 
+const char *status_summarise_profile(const struct insight *insight, struct arena *arena)
+{
+    struct tally tally = tally_make(insight->profile, arena);
+    if (tally.profile->unit != UNIT_BYTES)
+        return constraint_find(&tally, arena).text;
+    return text_format(arena, "%s allocated%s%s.",
+                       unit_format(arena, round(tally.total), UNIT_BYTES),
+                       tally.hotspots.count ? ", the most in " : "",
+                       tally.hotspots.count ? tally.hotspots.items[0].name : "");
+}
+
 static const char *summarise_entry(const struct ledger *ledger, const struct entry *entry,
                                    struct arena *arena)
 {
     const struct verification *verification = &entry->verification;
     if (entry->kind == ENTRY_OPEN)
         return status_summarise(&entry->opening.results, arena);
+    if (entry->kind == ENTRY_WHY)
+        return status_summarise_profile(&entry->insight, arena);
     if (entry->kind == ENTRY_PREDICT)
         return text_format(arena, "H%zu (%s): %s", entry->prediction.number,
                            status_of_prediction(ledger, &entry->prediction),
@@ -130,12 +190,14 @@ static const char *summarise_entry(const struct ledger *ledger, const struct ent
                                                hypothesis_names[verification->hypothesis])
                                  : "exploratory",
             status_summarise(&verification->results, arena), advice_names[verification->advice]);
-    return entry->kind == ENTRY_INVALID ? entry->failure.message : entry->closing_reason;
+    return entry->kind == ENTRY_INVALID ? entry->failure.message : entry->closing.reason;
 }
 
 void view_next_step(struct report *report, const struct ledger *ledger)
 {
     struct next_step next = status_next(ledger, report->arena);
+    if (!ledger_last(ledger, ENTRY_CLOSE))
+        view_time_box(report, ledger);
     report_say(report, TONE_PLAIN, "next: %s%s", next.first ? next.first : "",
                next.first ? ", then " : "");
     report_add(report, TONE_CODE, "%s", next.command);
@@ -153,6 +215,7 @@ void view_status(struct report *report, const struct ledger *ledger)
         report_add(report, TONE_PLAIN, "%s", entry_names[entry->kind]);
         report_add(report, TONE_PLAIN, "%s", summarise_entry(ledger, entry, report->arena));
     }
+    view_review(report, ledger);
     view_next_step(report, ledger);
 }
 
@@ -163,6 +226,10 @@ void status_put_json(struct json_writer *writer, const struct ledger *ledger)
     json_put_string(writer, "name", ledger->name);
     json_put_string(writer, "state", ledger_last(ledger, ENTRY_CLOSE) ? "closed" : "open");
     json_put_string(writer, "next", status_next(ledger, &scratch).command);
+    struct time_box box = time_box_of(ledger, NULL);
+    json_put_number(writer, "time_box", box.length_s > 0 ? box.length_s : NAN);
+    json_put_number(writer, "time_left", box.length_s > 0 ? fmax(0, round(box.left_s)) : NAN);
+    review_put_json(writer, ledger);
     json_begin_array(writer, "steps");
     list_each (entry, &ledger->entries) {
         json_begin_object(writer, NULL);

@@ -17,6 +17,8 @@ const char *status_of_prediction(const struct ledger *ledger, const struct predi
 /* The judged changes of some results, in a few words. */
 const char *status_summarise(const struct results *results, struct arena *arena);
 
+const char *status_summarise_profile(const struct insight *insight, struct arena *arena);
+
 void view_next_step(struct report *report, const struct ledger *ledger);
 void view_status(struct report *report, const struct ledger *ledger);
 void status_put_json(struct json_writer *writer, const struct ledger *ledger);

@@ -1,13 +1,29 @@
+#include "case/ablation.h"
 #include "case/changes.h"
 #include "case/conclusion.h"
-#include "experiment/reported.h"
+#include "case/diagnosis.h"
+#include "case/drift.h"
+#include "case/forecast.h"
+#include "case/likeness.h"
+#include "case/reprofile.h"
 #include "experiment/trees.h"
 
-#include <math.h>
 #include <string.h>
 
-/* How far the baseline may move from its first measurement before that is pointed out. */
-static const double notable_drift = 1.25;
+/* One verification of a change, as it is put together. */
+struct trial {
+    const struct step *step;
+    struct verification *verification;
+    const struct prediction *prediction; /* NULL for an exploratory run */
+    struct workload shared;              /* the flags that are for all variants */
+    struct verify_order order;
+    struct baseline baseline;
+    struct versions versions;
+    struct single_changes changes;
+    struct plans plans;
+    struct inputs inputs;
+    struct circumstances circumstances;
+};
 
 static bool check_parameters(const struct plans *plans, const struct strings *set,
                              struct arena *arena, struct error *err)
@@ -81,108 +97,118 @@ static bool has_relative_goal(const struct results *results)
 
 /* A goal of 0.5x is half of the first baseline, so that one runs too once the baseline has moved.
  */
-static bool add_variants(struct plans *plans, const struct baseline *baseline,
-                         const struct verification *verification, const struct step *step,
-                         struct error *err)
+static bool list_versions(struct trial *trial, struct error *err)
 {
-    bool with_first =
-        baseline->number > 1 && has_relative_goal(&ledger_opening(step->ledger)->results);
-    list_each (plan, plans) {
-        plan->variants.count = 0;
-        plan->criteria.origin = with_first ? FIRST : NULL;
-        if (!add_variant(plan, BASELINE, &baseline->set, step, err) ||
-            !add_variant(plan, CANDIDATE, &verification->set, step, err) ||
-            (with_first && !add_variant(plan, FIRST, &(struct strings){0}, step, err)))
+    const struct step *step = trial->step;
+    const struct opening *opening = ledger_opening(step->ledger);
+    const struct version usual[] = {
+        {BASELINE, trial->baseline.snapshot, trial->baseline.set, NULL},
+        {CANDIDATE, trial->verification->snapshot, trial->verification->set, NULL},
+        {FIRST, .snapshot = opening->snapshot}};
+    bool with_first = trial->baseline.number > 1 && has_relative_goal(&opening->results);
+    for (size_t i = 0; i < (size_t)SIDES + with_first; i++)
+        *list_push(step->arena, &trial->versions) = usual[i];
+    return !trial->order.ablate || ablation_plan(&trial->changes, &trial->versions,
+                                                 trial->order.ablate == ABLATE_FILES, step, err);
+}
+
+static bool add_versions(struct plan *plan, const struct trial *trial, struct error *err)
+{
+    const struct step *step = trial->step;
+    plan->variants.count = 0;
+    list_each (version, &trial->versions) {
+        if (version->failure)
+            continue;
+        if (!add_variant(plan, version->label, &version->set, step, err))
             return false;
+        if (text_equal(version->label, FIRST))
+            plan->criteria.origin = FIRST;
+        else if (plan->variants.count > SIDES)
+            strings_add(step->arena, &plan->criteria.aides, version->label);
     }
+    ablation_pair(plan, &trial->changes, &trial->versions, step->arena);
+    if (!plan->sampling.budget_given)
+        plan->sampling.budget_s *= 1 + (double)plan->criteria.aides.count / SIDES;
     return true;
 }
 
-static bool make_plans(struct plans *plans, struct baseline *baseline,
-                       struct verification *verification, const struct step *step,
-                       const struct workload *flags, struct error *err)
+static bool make_plans(struct trial *trial, struct error *err)
 {
-    const struct prediction *prediction = ledger_open_prediction(step->ledger);
-    const struct strings *set = &flags->values[KEY_SET];
-    struct workload shared = *flags;
-    shared.values[KEY_SET] = (struct strings){0};
-    verification->number = prediction ? prediction->number : 0;
+    const struct step *step = trial->step;
+    const struct prediction *prediction = trial->prediction;
     struct conditions conditions = {0};
-    return (!prediction || prediction_conditions(&conditions, prediction, step->arena, err)) &&
-           baseline_plans(plans, step, &ledger_opening(step->ledger)->workloads, &shared, err) &&
-           check_parameters(plans, set, step->arena, err) &&
-           find_candidate(verification, baseline, set, step, err) &&
-           add_variants(plans, baseline, verification, step, err) &&
-           plans_settle(plans, &conditions, step->arena, err);
+    if ((prediction && !prediction_conditions(&conditions, prediction, step->arena, err)) ||
+        !baseline_plans(&trial->plans, step, &ledger_opening(step->ledger)->workloads,
+                        &trial->shared, err))
+        return false;
+    list_each (plan, &trial->plans)
+        if (!add_versions(plan, trial, err))
+            return false;
+    if (!trial->order.skips_profiles && trial->verification->changed.count)
+        reprofile_order(&trial->plans, step->ledger, prediction ? prediction->target : NULL,
+                        step->arena);
+    return plans_settle(&trial->plans, &conditions, step->arena, err);
 }
 
-static void warn_of_changes(const struct strings *changed, struct observer *observer)
+static bool prepare(struct trial *trial, const struct strings *set, struct error *err)
 {
+    const struct step *step = trial->step;
+    const struct opening *opening = ledger_opening(step->ledger);
+    const struct strings *changed = &trial->verification->changed;
+    struct checkout checkout = ledger_checkout(step->ledger);
+    if ((!trial->prediction && !baseline_choose(&trial->baseline, step, err)) ||
+        !baseline_plans(&trial->plans, step, &opening->workloads, &trial->shared, err) ||
+        !check_parameters(&trial->plans, set, step->arena, err) ||
+        !find_candidate(trial->verification, &trial->baseline, set, step, err) ||
+        !list_versions(trial, err) || !make_plans(trial, err) ||
+        !inputs_list(&trial->inputs, &opening->workloads, &checkout, step->arena, err) ||
+        !inputs_recall(&trial->inputs, opening->inputs_id, &checkout, step->observer, step->arena,
+                       err))
+        return false;
     if (!changed->count)
-        observer_warn(observer,
+        observer_warn(step->observer,
                       "Nothing has changed since the baseline, so both variants run the same "
                       "code. Files that git ignores do not count.");
-    else if (changed->count > 1)
-        observer_warn(observer,
-                      "More than one thing changed (%zu), so the result cannot say which of "
-                      "them mattered.",
-                      changed->count);
-}
-
-static bool warn_if_moved(const struct benchmark *first, const struct benchmark *again,
-                          const char *metric, const char *reading, const struct step *step)
-{
-    const struct measure *old = first ? benchmark_find(first, metric) : NULL;
-    const struct measure *new = again ? benchmark_find(again, metric) : NULL;
-    if (!old || !new)
-        return false;
-    struct interval then = measure_median(old), now = measure_median(new);
-    bool moved = (now.low > then.high || now.high < then.low) &&
-                 fabs(log(now.estimate / then.estimate)) > log(notable_drift);
-    if (moved)
+    else if (changed->count > 1 && !trial->order.ablate)
         observer_warn(step->observer,
-                      "The baseline's %s is now %s, and was %s when first measured. %s", metric,
-                      unit_format(step->arena, now.estimate, old->metric.unit),
-                      unit_format(step->arena, then.estimate, old->metric.unit), reading);
-    return moved;
+                      "More than one thing changed (%zu), so the result cannot say which of "
+                      "them mattered. --ablate tests each alone.",
+                      changed->count);
+    return true;
 }
 
-/* Whether a baseline moved along with its candidate, as when their hooks share something. */
-static bool warn_of_drift(const struct plans *plans, const struct baseline *baseline,
-                          const struct results *results, const struct step *step)
+/* A change that does not build or run by itself depends on another. */
+static bool drop_failed_aide(struct trial *trial, const struct error *err)
 {
-    bool suspect = false;
-    list_each (plan, plans) {
-        const char *const *hooks = plan->variants.items[0].text;
-        struct results own =
-            reported_select(baseline->results, plan, baseline->variant, step->arena);
-        list_each (first, &own.benchmarks) {
-            const struct benchmark *again = results_baseline(results, first->name);
-            list_each (condition, &plan->criteria.conditions)
-                if (condition->limit.unit != UNIT_MULTIPLE &&
-                    (!condition->name || strstr(first->name, condition->name)))
-                    warn_if_moved(
-                        first, again, condition->metric,
-                        "The comparison is safe from such drift, but absolute limits are not.",
-                        step);
-            if ((hooks[KEY_BUILD] || hooks[KEY_SETUP]) && !conclusion_sees_difference(results))
-                suspect |= warn_if_moved(
-                    first, again, results_judged_metric(baseline->results, first->name),
-                    "If build or setup acts outside the tree, both variants run "
-                    "the same code: do that in --prepare.",
-                    step);
-        }
+    const struct step *step = trial->step;
+    if (err->kind != ERROR_WORKLOAD || observer_interruptions(step->observer) ||
+        !strings_contain(&trial->plans.items[0].criteria.aides, err->variant))
+        return false;
+    const char *quoted = text_format(step->arena, "'%s'", err->variant);
+    const char *cause = strstr(err->message, quoted) ? strstr(err->message, quoted) : err->message;
+    cause += text_starts_with(cause, quoted) ? strlen(quoted) + 2 : 0;
+    list_each (version, &trial->versions)
+        if (text_equal(version->label, err->variant))
+            version->failure = text_format(step->arena, "%s", cause);
+    return true;
+}
+
+static bool measure(struct trial *trial, struct error *err)
+{
+    const struct step *step = trial->step;
+    struct checkout checkout = ledger_checkout(step->ledger);
+    for (;;) {
+        LIST(struct snapshot) snapshots = {0};
+        list_each (version, &trial->versions)
+            if (!version->failure)
+                *list_push(step->arena, &snapshots) = version->snapshot;
+        struct trees trees = {&checkout, snapshots.items, .inputs = &trial->inputs};
+        bool ok = trees_run(&trial->verification->results, NULL, &trial->plans, &trees,
+                            step->observer, step->arena, err);
+        trial->circumstances.may_share_code = trees.may_share_code;
+        if (ok || !drop_failed_aide(trial, err) || !make_plans(trial, err))
+            return ok;
     }
-    return suspect;
-}
-
-static bool is_same_candidate(const struct verification *first, const struct verification *second)
-{
-    bool same = text_equal(first->snapshot.tree, second->snapshot.tree) &&
-                first->changed.count == second->changed.count;
-    list_each (change, &first->changed)
-        same &= strings_contain(&second->changed, *change);
-    return same;
 }
 
 static bool was_measured_before_prediction(const struct verification *verification,
@@ -190,8 +216,8 @@ static bool was_measured_before_prediction(const struct verification *verificati
 {
     list_each (entry, &ledger->entries)
         if (entry->kind == ENTRY_VERIFY && entry->verification.number != verification->number &&
-            entry->verification.results.benchmarks.count &&
-            is_same_candidate(&entry->verification, verification))
+            entry->verification.results.benchmarks.count && !entry->verification.probe &&
+            verifications_alike(&entry->verification, verification))
             return verification->number != 0;
     return false;
 }
@@ -210,37 +236,71 @@ static bool record_failure(const struct verification *verification, const struct
     return false;
 }
 
-bool step_verify(struct entry *out, const struct step *step, const struct workload *flags,
-                 struct error *err)
+static void conclude(struct trial *trial, struct timespec start)
 {
-    struct ledger *ledger = step->ledger;
-    struct arena *arena = step->arena;
-    const struct opening *opening = ledger_opening(ledger);
-    /* A case that was opened outside git stays so. */
-    struct checkout checkout = *ledger->checkout;
-    checkout.in_git = opening->snapshot.commit != NULL;
-
-    *out = ledger_new_entry(ledger, ENTRY_VERIFY, arena);
-    struct verification *verification = &out->verification;
-    struct plans plans;
-    struct inputs inputs;
-    struct baseline baseline = baseline_current(ledger);
-    if ((!ledger_open_prediction(ledger) && !baseline_choose(&baseline, step, err)) ||
-        !make_plans(&plans, &baseline, verification, step, flags, err) ||
-        !inputs_list(&inputs, &opening->workloads, &checkout, arena, err) ||
-        !inputs_recall(&inputs, opening->inputs_id, &checkout, step->observer, arena, err))
-        return false;
-    warn_of_changes(&verification->changed, step->observer);
-
-    const struct snapshot snapshots[] = {baseline.snapshot, verification->snapshot,
-                                         opening->snapshot};
-    struct trees trees = {&checkout, snapshots, .inputs = &inputs};
-    if (!trees_run(&verification->results, NULL, &plans, &trees, step->observer, arena, err))
-        return record_failure(verification, step, err);
-    bool moved = warn_of_drift(&plans, &baseline, &verification->results, step);
+    const struct step *step = trial->step;
+    struct verification *verification = trial->verification;
+    const char *target = trial->prediction ? trial->prediction->target : NULL;
+    verification->materials = likeness_take_materials(&ledger_opening(step->ledger)->workloads,
+                                                      &verification->set, start, step);
+    trial->circumstances.is_other_load =
+        likeness_warn(verification, &trial->baseline, &trial->plans, step);
+    trial->circumstances.may_share_code |=
+        drift_warn(&trial->plans, &trial->baseline, &verification->results, step);
+    ablation_conclude(verification, &trial->changes, &trial->versions, step->arena);
+    reprofile_conclude(verification, &trial->plans, target, step);
+    forecasts_make(verification, &trial->plans, target, step->arena);
     verification->results.warnings = step->observer->warnings;
-    verification->after_the_fact = was_measured_before_prediction(verification, ledger);
-    conclusion_draw(verification, &plans, moved || trees.may_share_code);
-    return snapshot_pin(&verification->snapshot, &checkout, ledger->name, arena, err) &&
-           ledger_append(ledger, out, arena, err);
+    verification->after_the_fact = was_measured_before_prediction(verification, step->ledger);
+    conclusion_draw(verification, &trial->plans, &trial->circumstances, step->arena);
+}
+
+static bool verify_change(struct entry *out, const struct step *step, const struct workload *flags,
+                          struct verify_order order, struct error *err)
+{
+    struct trial trial = {step,
+                          &out->verification,
+                          ledger_open_prediction(step->ledger),
+                          *flags,
+                          order,
+                          .baseline = baseline_current(step->ledger)};
+    struct checkout checkout = ledger_checkout(step->ledger);
+    struct timespec start;
+    trial.shared.values[KEY_SET] = (struct strings){0};
+    out->verification.number = trial.prediction ? trial.prediction->number : 0;
+    if (!prepare(&trial, &flags->values[KEY_SET], err))
+        return false;
+    clock_gettime(CLOCK_REALTIME, &start);
+    if (!measure(&trial, err))
+        return record_failure(&out->verification, step, err);
+    trial.circumstances.box = time_box_of(step->ledger, out);
+    conclude(&trial, start);
+    return snapshot_pin(&out->verification.snapshot, &checkout, step->ledger->name, step->arena,
+                        err);
+}
+
+static bool verify_diagnosis(struct entry *out, const struct step *step,
+                             const struct workload *flags, struct verify_order order,
+                             struct error *err)
+{
+    if (order.ablate || flags->values[KEY_SET].count) {
+        error_set(err, "H%zu is a diagnosis of the baseline, so it has no change for --%s",
+                  ledger_open_prediction(step->ledger)->number, order.ablate ? "ablate" : "set");
+        return error_remedy(err,
+                            "Verify it without that, or first predict what the change will do.");
+    }
+    return diagnosis_verify(&out->verification, step, flags, err) ||
+           record_failure(&out->verification, step, err);
+}
+
+bool step_verify(struct entry *out, const struct step *step, const struct workload *flags,
+                 struct verify_order order, struct error *err)
+{
+    const struct prediction *open = ledger_open_prediction(step->ledger);
+    *out = ledger_new_entry(step->ledger, ENTRY_VERIFY, step->arena);
+    out->allowance_s = step->allowance_s;
+    return time_box_check_extension(step->ledger, step->allowance_s, step->arena, err) &&
+           (open && open->is_diagnosis ? verify_diagnosis : verify_change)(out, step, flags, order,
+                                                                           err) &&
+           ledger_append(step->ledger, out, step->arena, err);
 }

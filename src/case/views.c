@@ -1,6 +1,8 @@
 #include "case/views.h"
 
+#include "case/conclusion.h"
 #include "report/phrase.h"
+#include "report/profile_view.h"
 #include "report/results_view.h"
 
 #include <sys/param.h>
@@ -28,8 +30,7 @@ static void view_measurements(struct report *report, const struct results *resul
         if (results->sampling.count > count) {
             report_begin(report, BLOCK_GAP);
             report_say(report, TONE_PLAIN, "Workload ");
-            report_add(report, TONE_CODE, "%s",
-                       workload->workload ? workload->workload : workload->name);
+            report_add(report, TONE_CODE, "%s", record_workload(workload));
         }
         view_findings(&view, workload);
         const struct split *split =
@@ -70,6 +71,13 @@ void view_prediction(struct report *report, const struct prediction *prediction)
     report_add_codes(report, &prediction->expect);
     report_bullet(report, TONE_PLAIN, "Wrong if: ");
     report_add_codes(report, &prediction->wrong_if);
+    if (prediction->target) {
+        report_bullet(report, TONE_PLAIN, "Target: ");
+        report_add(report, TONE_CODE, "%s", prediction->target);
+    }
+    view_target_ceilings(report, &prediction->ceilings);
+    if (prediction->is_forced)
+        report_bullet(report, TONE_CAUTION, "It was recorded by force, beyond the ceiling.");
     if (prediction->baseline > 1)
         report_bullet(report, TONE_PLAIN, "Baseline: the change that was kept in step %zu",
                       prediction->baseline);
@@ -84,12 +92,33 @@ void view_changes(struct report *report, const struct strings *changed, size_t m
         report_add(report, TONE_PLAIN, " and %zu more", changed->count - most);
 }
 
+/* A cause is claimed only for one change by itself, and only where the result can be trusted. */
+static void view_sole_cause(struct report *report, const struct verification *verification)
+{
+    const struct results *results = &verification->results;
+    if (verification->changed.count != 1 || verification->findings.ablations.count ||
+        results_interrupted(results) || conclusion_is_withheld(verification))
+        return;
+    list_each (comparison, &results->comparisons)
+        if (comparison->judged && judgement_shows_cause(&comparison->judgement))
+            view_cause(report, verification->changed.items[0], results, comparison->name,
+                       &comparison->judgement);
+}
+
 void view_evidence(struct report *report, const struct verification *verification)
 {
-    if (verification->baseline > 1)
+    if (verification->probe)
+        report_say(report, TONE_PLAIN,
+                   "Shares of the threads' time in the baseline, by a probe %s:",
+                   text_equal(verification->probe, "quick") ? "without stacks" : "with stacks");
+    else if (verification->baseline > 1)
         report_say(report, TONE_PLAIN,
                    "Against the change that was kept in step %zu:", verification->baseline);
     view_measurements(report, &verification->results, NULL);
+    view_ablations(report, &verification->findings, &verification->results);
+    view_reprofiles(report, &verification->findings, verification->results.sampling.count > 1);
+    view_forecasts(report, &verification->findings);
+    view_sole_cause(report, verification);
 }
 
 void view_conclusion(struct report *report, const struct verification *verification)
@@ -102,16 +131,50 @@ void view_conclusion(struct report *report, const struct verification *verificat
                    verification->reason ? ": " : "",
                    verification->reason ? verification->reason : "");
     report_add(report, TONE_PLAIN, " %s", verification->explanation);
+    const char *goal = NULL;
+    double headroom = verification_headroom(verification, &goal);
+    if (verification->advice == ADVICE_STOP && goal) {
+        report_add(report, TONE_PLAIN, " The headroom is %s of the limit in ",
+                   phrase_share(report->arena, headroom, 1));
+        report_add(report, TONE_CODE, "%s", goal);
+        report_add(report, TONE_PLAIN, ".");
+    }
     if (verification->after_the_fact)
         report_say(report, TONE_CAUTION,
                    "H%zu was written after this very change had been measured.",
                    verification->number);
 }
 
+static void view_closing(struct report *report, const struct entry *entry)
+{
+    const struct closing *closing = &entry->closing;
+    report_say(report, TONE_STRONG, "Closed");
+    report_add(report, TONE_PLAIN, " at %s: %s", entry->time, closing->reason);
+    if (closing->complexity)
+        report_say(report, TONE_PLAIN, "The added complexity was accepted: %s",
+                   closing->complexity);
+    if (closing->signal)
+        report_say(report, TONE_PLAIN, "In production, this should move: %s", closing->signal);
+    if (closing->lacks_signal)
+        report_say(report, TONE_CAUTION,
+                   "No production signal was named (--signal), so nothing says how to see that "
+                   "users got the gain.");
+}
+
 void view_entry(struct report *report, const struct entry *entry)
 {
     if (entry->kind == ENTRY_OPEN) {
         view_opening(report, &entry->opening);
+    } else if (entry->kind == ENTRY_WHY) {
+        view_ceilings(report, &entry->insight.ceilings);
+    } else if (entry->kind == ENTRY_PREDICT && entry->prediction.is_refused) {
+        report_say(report, TONE_BAD, "Refused:");
+        report_add(report, TONE_PLAIN,
+                   " even with its target gone, the prediction would not come true.");
+        view_prediction(report, &entry->prediction);
+        report_say(report, TONE_PLAIN,
+                   "Expect less, or pick a larger target. If the change also cuts other costs, "
+                   "--force records it.");
     } else if (entry->kind == ENTRY_PREDICT) {
         report_say(report, TONE_STRONG, "H%zu recorded", entry->prediction.number);
         report_add(report, TONE_PLAIN, " at %s.", entry->time);
@@ -120,7 +183,8 @@ void view_entry(struct report *report, const struct entry *entry)
                        entry->prediction.supersedes);
         view_prediction(report, &entry->prediction);
     } else if (entry->kind == ENTRY_VERIFY) {
-        view_changes(report, &entry->verification.changed, 8);
+        if (!entry->verification.probe)
+            view_changes(report, &entry->verification.changed, 8);
         view_evidence(report, &entry->verification);
         view_conclusion(report, &entry->verification);
     } else if (entry->kind == ENTRY_INVALID) {
@@ -128,7 +192,6 @@ void view_entry(struct report *report, const struct entry *entry)
         report_say(report, TONE_BAD, "Invalid measurement:");
         report_add(report, TONE_PLAIN, " %s", entry->failure.message);
     } else {
-        report_say(report, TONE_STRONG, "Closed");
-        report_add(report, TONE_PLAIN, " at %s: %s", entry->time, entry->closing_reason);
+        view_closing(report, entry);
     }
 }

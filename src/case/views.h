@@ -12,7 +12,7 @@ void view_evidence(struct report *report, const struct verification *verificatio
 /* What became of the hypothesis, and the advice. */
 void view_conclusion(struct report *report, const struct verification *verification);
 
-/* Whatever the step that made this entry should print. */
+/* Whatever the step that made this entry should print; for a profile, what follows that. */
 void view_entry(struct report *report, const struct entry *entry);
 
 #define RECORD_TITLE "Performance case "

@@ -15,10 +15,22 @@ static int report_step(struct session *session, const struct ledger *ledger,
         outcome.results = &entry->verification.results;
         gate = verification_gate(&entry->verification);
     }
+    if (entry->kind == ENTRY_PREDICT && entry->prediction.is_refused)
+        gate = DECISION_FAILS;
     view_entry(&report, entry);
-    if (ledger->entries.count)
+    if (ledger->entries.count && (entry->kind != ENTRY_PREDICT || gate == DECISION_HOLDS))
         view_next_step(&report, ledger);
     return session_finish(session, &outcome, gate);
+}
+
+static bool read_allowance(double *out, const struct arguments *arguments, const char *name,
+                           struct error *err)
+{
+    const char *text = arguments_value(arguments, name);
+    return !text ||
+           (quantity_parse_as(out, text, UNIT_SECONDS, err) &&
+            ((*out > 0 && *out < 1e9) || error_set(err, "%s is no time to work in", text))) ||
+           error_wrap(err, "--%s", name);
 }
 
 int case_command_step(struct session *session, const struct arguments *arguments, bool creates,
@@ -29,7 +41,10 @@ int case_command_step(struct session *session, const struct arguments *arguments
         return session_fail(session);
     struct ledger ledger;
     struct step step = {&ledger, &session->observer, session->arena,
-                        session_stdout_is_taken(session)};
+                        session_stdout_is_taken(session), 0};
+    if (!read_allowance(&step.allowance_s, arguments, creates ? "time-box" : "extend",
+                        &session->err))
+        return session_fail(session);
     struct entry entry;
     bool ok = (creates ? ledger_lock_new
                        : ledger_lock_open)(&ledger, &checkout, arguments->positional.items[0],

@@ -4,6 +4,11 @@
 #include "case/steps.h"
 #include "cli/command.h"
 
+#define EXTEND_OPTION                                                                              \
+    {                                                                                              \
+        "extend", 0, "TIME", .help = "lengthen the time box, by less than it last got"             \
+    }
+
 /* Takes one step: fills in the entry, or the session's error. */
 typedef bool step_function(struct entry *out, const struct step *step,
                            const struct arguments *arguments, struct session *session);

@@ -3,21 +3,27 @@
 static const struct option options[] = {
     {"reason", 0, "TEXT", .help = "why the work stops; without it, the record says what it can"},
     {"because", 0, "TEXT", .help = "the same as --reason"},
+    {"complexity", 0, "TEXT", .help = "why the complexity that was added is worth it"},
+    {"signal", 0, "TEXT", .help = "what should now move in production"},
     {0},
 };
 
 static bool take(struct entry *out, const struct step *step, const struct arguments *arguments,
                  struct session *session)
 {
-    const char *reason, *because;
-    if (!case_command_text(&reason, arguments, "reason", session) ||
+    struct closing closing = {0};
+    const char *because;
+    if (!case_command_text(&closing.reason, arguments, "reason", session) ||
+        !case_command_text(&closing.complexity, arguments, "complexity", session) ||
+        !case_command_text(&closing.signal, arguments, "signal", session) ||
         !case_command_text(&because, arguments, "because", session))
         return false;
-    if (reason && because) {
+    if (closing.reason && because) {
         error_set(&session->err, "--reason and --because are one flag, and it is given twice");
         return error_remedy(&session->err, "Keep one.");
     }
-    return step_close(out, step, reason ? reason : because, &session->err);
+    closing.reason = because ? because : closing.reason;
+    return step_close(out, step, closing, &session->err);
 }
 
 static int run(struct session *session, const struct arguments *arguments)

@@ -23,7 +23,11 @@ const struct command open_command = {
     .example = "perfcase open import --goal 'time<50ms' --check ./rows-ok 'sh import.sh'",
     .fewest_positional = 1,
     .most_positional = 2,
-    .options = (const struct option[]){WORKLOAD_OPTION, {0}},
+    .options =
+        (const struct option[]){WORKLOAD_OPTION,
+                                {"time-box", 0, "TIME",
+                                 .help = "how long the whole investigation may take, such as 4h"},
+                                {0}},
     .key_groups = KEYS_DEFINITION | KEYS_CONDITIONS | KEYS_SAMPLING | KEYS_PROFILES | KEYS_SERVICE,
     .shapes = SHAPE_RESULTS,
     .run = run,

@@ -1,3 +1,4 @@
+#include "case/review.h"
 #include "case/views.h"
 #include "cli/case_command.h"
 
@@ -9,6 +10,7 @@ static void write_json(struct json_writer *writer, const void *subject)
     list_each (ledger, ledgers) {
         json_begin_object(writer, NULL);
         json_put_string(writer, "name", ledger->name);
+        review_put_json(writer, ledger);
         json_begin_array(writer, "entries");
         list_each (entry, &ledger->entries)
             entry_write_json(writer, entry);

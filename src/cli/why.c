@@ -1,9 +1,12 @@
 #include "base/words.h"
+#include "case/status.h"
 #include "case/steps.h"
+#include "case/views.h"
 #include "cli/profile_command.h"
 #include "cli/selection.h"
 #include "experiment/experiment.h"
 #include "format/profile_json.h"
+#include "reader/dataset.h"
 #include "report/profile_view.h"
 
 #include <limits.h>
@@ -99,16 +102,39 @@ static struct workload flags_of(const struct arguments *arguments)
     return flags;
 }
 
-static bool profile_case(struct profile *out, const struct arguments *arguments,
-                         struct profiling *profiling, struct session *session)
-{
+/* What was profiled: with a case, the entry holds the profile. */
+struct finding {
+    struct profile profile;
     struct checkout checkout;
     struct ledger ledger;
-    const char *name = arguments->positional.items[0];
-    if (!checkout_find(&checkout, session->arena, &session->err))
+    struct entry entry;
+};
+
+static bool read_profile(struct profile *out, const struct arguments *arguments,
+                         struct session *session)
+{
+    const char *path = arguments_value(arguments, "from");
+    struct dataset dataset;
+    if (!dataset_load(&dataset, path, &(struct read_options){0}, session->arena, &session->err))
         return false;
-    struct strings cases = ledger_names(&checkout, session->arena);
-    if (!ledger_read(&ledger, &checkout, name, session->arena, &session->err)) {
+    list_each (note, &dataset.notes)
+        observer_warn(&session->observer, "%s", *note);
+    *out = dataset.profile;
+    if (dataset.shape == SHAPE_PROFILE)
+        return true;
+    error_set(&session->err, "--from: %s is no profile", path);
+    return error_remedy(&session->err, "Give folded stacks, perf script, pprof or the like.");
+}
+
+static bool profile_case(struct finding *out, const struct arguments *arguments,
+                         struct profiling *profiling, struct session *session)
+{
+    const char *name = arguments->positional.items[0];
+    bool is_given = arguments_value(arguments, "from");
+    if (!checkout_find(&out->checkout, session->arena, &session->err))
+        return false;
+    struct strings cases = ledger_names(&out->checkout, session->arena);
+    if (!ledger_read(&out->ledger, &out->checkout, name, session->arena, &session->err)) {
         if (!strings_contain(&cases, name) &&
             (!cases.count || words_scan(session->arena, name).count > 1))
             error_remedy(&session->err, "To profile a command: perfcase why -- %s", name);
@@ -119,11 +145,17 @@ static bool profile_case(struct profile *out, const struct arguments *arguments,
         profiling->most_runs = MOST_REPEATS;
         profiling->enough_s = repeat_for_s;
     }
-    struct step step = {&ledger, &session->observer, session->arena,
-                        session_stdout_is_taken(session)};
+    struct step step = {&out->ledger, &session->observer, session->arena,
+                        session_stdout_is_taken(session), 0};
     struct workload flags = flags_of(arguments);
-    return step_why(out, &step, arguments_value(arguments, "workload"), &flags, profiling,
-                    &session->err);
+    bool ok = (!is_given || read_profile(&out->profile, arguments, session)) &&
+              (ledger_last(&out->ledger, ENTRY_CLOSE) ||
+               ledger_lock_open(&out->ledger, &out->checkout, name, step.observer, step.arena,
+                                &session->err)) &&
+              step_why(&out->entry, &step, arguments_value(arguments, "workload"),
+                       is_given ? &out->profile : NULL, &flags, profiling, &session->err);
+    ledger_unlock(&out->ledger);
+    return ok;
 }
 
 static bool profile_command(struct profile *out, const struct arguments *arguments,
@@ -166,7 +198,7 @@ static bool profile_command(struct profile *out, const struct arguments *argumen
     return experiment_profile(out, plan, profiling, &session->observer, arena, &session->err);
 }
 
-static bool take_profile(struct profile *out, const struct arguments *arguments,
+static bool take_profile(struct finding *out, const struct arguments *arguments,
                          struct session *session)
 {
     struct profiling profiling;
@@ -184,31 +216,44 @@ static bool take_profile(struct profile *out, const struct arguments *arguments,
         return error_remedy(&session->err, "Write perfcase why -- CMD ARG..., perfcase why -p PID, "
                                            "or perfcase why CASE.");
     }
+    if (arguments_value(arguments, "from") && !has_case) {
+        error_set(&session->err, "--from adds a profile to a case, and none is named");
+        return error_remedy(&session->err, "To look at the file: perfcase show FILE");
+    }
     is_loaded |= has_case || arguments_value(arguments, "workload");
     if (has_pid && !read_process(&profiling, arguments, is_loaded, &session->err))
         return false;
     if (has_pid && !is_loaded)
-        return profiling_attach(out, profiling.process, &profiling, &session->observer,
+        return profiling_attach(&out->profile, profiling.process, &profiling, &session->observer,
                                 session->arena, &session->err);
     return has_case ? profile_case(out, arguments, &profiling, session)
-                    : profile_command(out, arguments, &profiling, session);
+                    : profile_command(&out->profile, arguments, &profiling, session);
 }
 
 static int run(struct session *session, const struct arguments *arguments)
 {
-    struct profile profile;
+    struct finding found = {0};
     size_t rows;
     if (!profile_command_rows(&rows, arguments, session) ||
-        !take_profile(&profile, arguments, session))
+        !take_profile(&found, arguments, session))
         return session_fail(session);
+    bool has_case = found.ledger.entries.count;
+    struct profile *profile = has_case ? found.entry.insight.profile : &found.profile;
     /* A slip in a phase's name must not cost the run: the whole profile is given in its place. */
-    if (!profile_command_narrow(&profile, arguments, session))
+    if (!profile_command_narrow(profile, arguments, session))
         session_fail_in_part(session);
-    struct tally tally = tally_make(&profile, session->arena);
+    struct tally tally = tally_make(profile, session->arena);
     struct report report = {.arena = session->arena};
     view_profile(&report, &tally, rows);
     struct outcome outcome = {
         .report = &report, .write_json = profile_write_json, .subject = &tally, .tally = &tally};
+    if (has_case) {
+        outcome.write_json = entry_write_json;
+        outcome.subject = &found.entry;
+        view_entry(&report, &found.entry);
+        report_begin(&report, BLOCK_GAP);
+        view_next_step(&report, &found.ledger);
+    }
     return session_finish(session, &outcome, DECISION_HOLDS);
 }
 
@@ -226,6 +271,7 @@ const struct command why_command = {
              .implied = "sampled"},
             {"frequency", 'F', "HZ", .help = "samples a second, on and off the CPU (999)"},
             {"workload", 0, "NAME", .help = "the workload, of the case's or from perfcase.yaml"},
+            {"from", 0, "FILE", .help = "keep this profile, from any tool, in the case"},
             PHASE_OPTION,
             TOP_OPTION,
             {0}},

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "experiment/parameters.h"
+#include "model/floor.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -116,6 +117,26 @@ static bool read_parameters(struct strings *out, struct reader *reader, const ya
     return true;
 }
 
+/* Costs are checked here if known is not NULL. A workload's own may use the file's. */
+static bool read_costs(struct strings *out, struct reader *reader, const yaml_node_t *node,
+                       struct known_costs *known)
+{
+    struct entries entries;
+    if (!read_entries(&entries, reader, node, "db-query: 2ms"))
+        return false;
+    list_each (entry, &entries) {
+        const char *text;
+        if (!read_text(&text, reader, entry->value))
+            return false;
+        text = text_format(reader->arena, "%s=%s", entry->key, text);
+        strings_add(reader->arena, out, text);
+        if (known &&
+            !costs_define(known, &(struct strings){&text, 1, 0}, reader->arena, reader->err))
+            return fail_at(reader, &entry->value->start_mark);
+    }
+    return true;
+}
+
 /* YAML has several spellings for a switch, and a list for what a flag takes with commas. */
 static void adapt_to_flag(struct strings *values, const struct key_info *info, struct arena *arena)
 {
@@ -140,9 +161,10 @@ static bool read_key(struct workload *workload, struct reader *reader, const str
     if (!workload_find_key(&key, entry->key, reader->err))
         return fail_at(reader, entry->key_mark);
     struct strings values = {0};
-    if (key == KEY_SET && entry->value->type == YAML_MAPPING_NODE
-            ? !read_parameters(&values, reader, entry->value)
-            : !read_texts(&values, reader, entry->value))
+    bool is_map = entry->value->type == YAML_MAPPING_NODE;
+    if (key == KEY_SET && is_map    ? !read_parameters(&values, reader, entry->value)
+        : key == KEY_COST && is_map ? !read_costs(&values, reader, entry->value, NULL)
+                                    : !read_texts(&values, reader, entry->value))
         return false;
     adapt_to_flag(&values, &workload_keys[key], reader->arena);
     workload->places[key] = place_of(reader, &entry->value->start_mark);
@@ -188,7 +210,19 @@ static bool read_schema(struct reader *reader, const yaml_node_t *node)
     return fail_at(reader, &node->start_mark);
 }
 
-static bool read_root(struct workloads *out, struct reader *reader)
+static void lend_costs(struct config *config, struct arena *arena)
+{
+    list_each (workload, &config->workloads) {
+        struct strings own = workload->values[KEY_COST];
+        workload->values[KEY_COST] = (struct strings){0};
+        list_each (cost, &config->costs)
+            strings_add(arena, &workload->values[KEY_COST], *cost);
+        list_each (cost, &own)
+            strings_add(arena, &workload->values[KEY_COST], *cost);
+    }
+}
+
+static bool read_root(struct config *out, struct reader *reader)
 {
     const yaml_node_t *root = yaml_document_get_root_node(&reader->document);
     struct entries entries = {0};
@@ -198,7 +232,8 @@ static bool read_root(struct workloads *out, struct reader *reader)
     list_each (entry, &entries)
         if (text_equal(entry->key, "schema") && !read_schema(reader, entry->value))
             return false;
-    const char *names[] = {"workloads", "schema"};
+    const char *names[] = {"workloads", "costs", "schema"};
+    struct known_costs costs = costs_built_in(reader->arena);
     struct strings known = {.items = names, .count = COUNT_OF(names)};
     list_each (entry, &entries) {
         if (!strings_contain(&known, entry->key)) {
@@ -206,9 +241,14 @@ static bool read_root(struct workloads *out, struct reader *reader)
             error_suggest(reader->err, entry->key, &known);
             return fail_at(reader, entry->key_mark);
         }
-        if (text_equal(entry->key, "workloads") && !read_workloads(out, reader, entry->value))
+        if (text_equal(entry->key, "workloads") &&
+            !read_workloads(&out->workloads, reader, entry->value))
+            return false;
+        if (text_equal(entry->key, "costs") &&
+            !read_costs(&out->costs, reader, entry->value, &costs))
             return false;
     }
+    lend_costs(out, reader->arena);
     return true;
 }
 
@@ -229,7 +269,7 @@ static bool refuse_syntax(struct reader *reader, const yaml_parser_t *parser, st
     return fail_at(reader, &mark);
 }
 
-static bool parse(struct workloads *out, struct reader *reader, yaml_parser_t *parser,
+static bool parse(struct config *out, struct reader *reader, yaml_parser_t *parser,
                   struct text text)
 {
     for (bool first = true;; first = false) {
@@ -279,7 +319,7 @@ bool config_load(struct config *out, struct arena *arena, struct error *err)
         return error_set(err, "cannot start the YAML parser");
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.data, text.length);
     struct reader reader = {.path = out->path, .arena = arena, .err = err};
-    bool ok = parse(&out->workloads, &reader, &parser, text);
+    bool ok = parse(out, &reader, &parser, text);
     yaml_parser_delete(&parser);
     return ok;
 }

@@ -8,6 +8,7 @@
 struct config {
     const char *path; /* NULL when there is no such file */
     struct workloads workloads;
+    struct strings costs; /* NAME=VALUE; each workload has them too */
 };
 
 /* Reads the nearest perfcase.yaml at or above the current folder, going no higher than the top of

@@ -3,13 +3,17 @@
 #include "experiment/command.h"
 #include "experiment/interleaver.h"
 #include "experiment/service.h"
+#include "experiment/shares.h"
 #include "experiment/stage.h"
 #include "run/host.h"
 
 static bool open_instrument(struct instrument *out, const struct plan *plan,
                             struct observer *observer, struct arena *arena, struct error *err)
 {
-    return (plan->is_service ? service_open : command_open)(out, plan, observer, arena, err);
+    if (!(plan->is_service ? service_open : command_open)(out, plan, observer, arena, err))
+        return false;
+    *out = plan->shares.count ? shares_wrap(*out, plan, arena) : *out;
+    return true;
 }
 
 bool experiment_run(struct results *out, struct split *splits, const struct plans *plans,
@@ -23,8 +27,10 @@ bool experiment_run(struct results *out, struct split *splits, const struct plan
             return false;
     for (size_t i = 0; i < plans->count && !results_interrupted(out); i++) {
         struct results part;
-        bool ok = interleave(&part, splits ? &splits[i] : NULL, &plans->items[i], &instruments[i],
-                             observer, arena, err);
+        struct plan plan = plans->items[i];
+        plan.metrics = plan.shares.count ? plan.shares : plan.metrics;
+        bool ok = interleave(&part, splits ? &splits[i] : NULL, &plan, &instruments[i], observer,
+                             arena, err);
         instruments[i].close(instruments[i].state);
         if (!ok)
             return plans->count > 1 ? error_wrap(err, "workload '%s'", plans->items[i].name)

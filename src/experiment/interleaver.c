@@ -1,6 +1,7 @@
 #include "experiment/interleaver.h"
 
 #include "base/clock.h"
+#include "experiment/floors.h"
 #include "experiment/reported.h"
 #include "experiment/stage.h"
 #include "model/constraint.h"
@@ -87,8 +88,9 @@ static bool run_once(struct session *session, size_t variant, struct run_id id, 
     if (instrument->measure(instrument->state, variant, id, &session->sample, err) &&
         (id.warmup || keep_sample(session, variant, err)))
         return true;
-    return error_wrap(err, "'%s', %s %zu", session->plan->variants.items[variant].label,
-                      id.warmup ? "warm-up run" : "run", id.index + 1);
+    err->variant = session->plan->variants.items[variant].label;
+    return error_wrap(err, "'%s', %s %zu", err->variant, id.warmup ? "warm-up run" : "run",
+                      id.index + 1);
 }
 
 /* Done before the clock starts, so that a long build does not use up the budget. */
@@ -271,6 +273,27 @@ static bool classify(struct session *session, struct split *split, struct error 
     return true;
 }
 
+/* The verdicts stand without these, so neither a failure nor an interruption here undoes them. */
+static void take_encores(struct session *session)
+{
+    const struct instrument *instrument = session->instrument;
+    list_each (encore, &session->plan->encores) {
+        const struct variant *variant = &session->plan->variants.items[encore->variant];
+        struct error err;
+        if (observer_interruptions(session->observer))
+            return;
+        observer_activity(session->observer, "profiling again");
+        encore->profiling.settings.folder = variant->tree ? variant->tree : variant->directory;
+        if (!stage_ready(&session->stage, encore->variant, &err) ||
+            !instrument->profile(instrument->state, encore->variant, &encore->profiling,
+                                 &encore->profile, &err)) {
+            encore->profile = (struct profile){0};
+            encore->failure = text_format(session->arena, "%s", err.message);
+        }
+        encore->profile.ours = session->plan->workload.values[KEY_OURS];
+    }
+}
+
 static void warn_of_ignored_failures(struct session *session, const struct benchmark *benchmark)
 {
     size_t failures = 0;
@@ -333,6 +356,8 @@ bool interleave(struct results *out, struct split *split, const struct plan *pla
     enum stop_reason reason = STOP_INTERRUPTED;
     bool ok = warm_up(&session, err) && sample(&session, &reason, err) &&
               (!split || classify(&session, split, err));
+    if (ok)
+        take_encores(&session);
 
     observer_activity(observer, "cleaning up");
     struct error later;
@@ -353,7 +378,9 @@ bool interleave(struct results *out, struct split *split, const struct plan *pla
         .stopped = ok ? reason : STOP_INTERRUPTED,
         .shell = instrument->shell,
         .pin = workload_value(&plan->workload, KEY_PIN),
+        .tier = workload_value(&plan->workload, KEY_TIER),
     };
+    record.tier = record.tier ? record.tier : session.reported.results.tier;
     if (session.reported.in_use && session.rounds) {
         reported_finish(out, &session.reported, record);
     } else {
@@ -361,5 +388,7 @@ bool interleave(struct results *out, struct split *split, const struct plan *pla
         *list_push(arena, &out->sampling) = record;
     }
     assessment_record(out, &session.reported.criteria, arena);
+    if (!plan->shares.count)
+        floors_record(out, plan, &session.reported.criteria, observer, arena);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "experiment/plan.h"
 
 #include "experiment/command_metrics.h"
+#include "experiment/floors.h"
 #include "model/load_run.h"
 
 #include <stdlib.h>
@@ -84,6 +85,10 @@ static bool make_plan(struct plan *plan, const struct workload *workload, struct
         !variants_expand(&plan->variants, workload, observer, arena, err) ||
         !read_sampling(&plan->sampling, workload, err))
         return false;
+    list_each (variant, &plan->variants)
+        if (workload->values[KEY_FLOOR].count &&
+            !floors_parse(&(struct floor){0}, workload, &variant->parameters, arena, err))
+            return false;
     plan->name = workload->name ? workload->name : plan->variants.items[0].label;
     const char *metric = workload_value(workload, KEY_METRIC);
     plan->criteria.metric = metric ? metric : usual_metric(plan);

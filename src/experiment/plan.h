@@ -1,6 +1,7 @@
 /* A workload made ready to run: its variants, how long to sample, and what to judge. */
 #pragma once
 
+#include "experiment/profiling.h"
 #include "experiment/variant.h"
 #include "model/assessment.h"
 
@@ -14,6 +15,14 @@ struct sampling {
     size_t seed;
 };
 
+/* A profile to take once the sampling is over, while the variants are still set up. */
+struct encore {
+    size_t variant;
+    struct profiling profiling;
+    struct profile profile; /* filled in; without an arena if there is none */
+    const char *failure;    /* filled in, or NULL */
+};
+
 struct plan {
     struct workload workload;
     const char *name; /* the workload's; failing that, its first variant's */
@@ -21,6 +30,8 @@ struct plan {
     struct sampling sampling;
     struct metrics metrics; /* all that its kind of workload knows, available here or not */
     struct criteria criteria;
+    LIST(struct encore) encores;
+    struct metrics shares; /* states and functions, to measure in place of its metrics; or none */
     bool is_service, is_one_of_several;
     bool is_gated;        /* its answer decides the exit code */
     bool setups_collide;  /* they differ, and may act on something that the variants' trees share */

@@ -260,7 +260,7 @@ bool reported_settle(struct reported *reported, const struct results *plain, str
 {
     const struct plan *plan = reported->plan;
     struct criteria *criteria = &reported->criteria;
-    if (!command_reports_value(&plan->workload))
+    if (!command_reports_value(&plan->workload) || plan->shares.count)
         return true;
     if (!reported->in_use)
         return (metrics_require(&plan->metrics, criteria->metric, err) ||
@@ -309,7 +309,7 @@ struct results reported_select(const struct results *results, const struct plan 
     struct results own = {0};
     list_each (record, &results->sampling) {
         const struct benchmark *benchmark = results_find(results, record->name, variant);
-        if (benchmark && text_equal(record->workload ? record->workload : record->name, plan->name))
+        if (benchmark && text_equal(record_workload(record), plan->name))
             *list_push(arena, &own.benchmarks) = *benchmark;
     }
     return own;

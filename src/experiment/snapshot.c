@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/folder.h"
-#include "base/git.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -45,14 +44,8 @@ bool snapshot_list_files(struct strings *out, const char *root, const char *pref
     return ok;
 }
 
-/* Makes a throw-away repository at path that shares the checkout's objects, for calls that move
- * files between those and the folder work_tree.
- *
- * Its index starts empty: the user's assume-unchanged and skip-worktree marks would hide edits. And
- * its attributes, which outrank every .gitattributes, turn off all conversion, so that a tree gets
- * the very bytes that the checkout had. */
-static bool borrow_objects(struct git_call *out, const char *root, const char *path,
-                           const char *work_tree, struct arena *arena, struct error *err)
+bool snapshot_borrow_objects(struct git_call *out, const char *root, const char *path,
+                             const char *work_tree, struct arena *arena, struct error *err)
 {
     const char *format =
         git_ask(root, GIT_ARGUMENTS("rev-parse", "--show-object-format"), arena, err);
@@ -80,7 +73,7 @@ static bool write_tree(const char **tree, const char *root, const char *reposito
     struct strings files = {0};
     struct git_call call;
     if (!snapshot_list_files(&files, root, "", arena, err) ||
-        !borrow_objects(&call, root, repository, root, arena, err))
+        !snapshot_borrow_objects(&call, root, repository, root, arena, err))
         return false;
     struct builder input = {.arena = arena};
     list_each (file, &files)
@@ -144,8 +137,8 @@ bool snapshot_extract(const struct snapshot *snapshot, const struct checkout *ch
 {
     struct git_call call;
     return folder_make(folder, err) &&
-           borrow_objects(&call, checkout->root, text_format(arena, "%s.git", folder), folder,
-                          arena, err) &&
+           snapshot_borrow_objects(&call, checkout->root, text_format(arena, "%s.git", folder),
+                                   folder, arena, err) &&
            git_run(&call, GIT_ARGUMENTS("read-tree", snapshot->tree), arena, err) &&
            git_run(&call, GIT_ARGUMENTS("checkout-index", "--all"), arena, err);
 }

@@ -5,6 +5,7 @@
  * is in it too, and one ref keeps all of it. .perfcase/ is left out. */
 #pragma once
 
+#include "base/git.h"
 #include "experiment/checkout.h"
 
 struct snapshot {
@@ -35,3 +36,12 @@ bool snapshot_extract(const struct snapshot *snapshot, const struct checkout *ch
 bool snapshot_changes(struct strings *out, const struct snapshot *before,
                       const struct snapshot *after, const struct checkout *checkout,
                       struct arena *arena, struct error *err);
+
+/* Makes a throw-away repository at path that shares the checkout's objects, for calls that move
+ * files between those and the folder work_tree.
+ *
+ * Its index starts empty: the user's assume-unchanged and skip-worktree marks would hide edits. And
+ * its attributes, which outrank every .gitattributes, turn off all conversion, so that a tree gets
+ * the very bytes that the checkout had. */
+bool snapshot_borrow_objects(struct git_call *out, const char *root, const char *path,
+                             const char *work_tree, struct arena *arena, struct error *err);

@@ -24,7 +24,8 @@ static bool have_same(const struct stage *stage, size_t first, size_t second, en
 
 static bool name_variant(const struct stage *stage, size_t variant, struct error *err)
 {
-    return error_wrap(err, "'%s'", stage->plan->variants.items[variant].label);
+    err->variant = stage->plan->variants.items[variant].label;
+    return error_wrap(err, "'%s'", err->variant);
 }
 
 /* Each different cleanup runs once, and finds a setup to undo. */

@@ -123,6 +123,12 @@ static bool check_better(const char *value, struct arena *arena, struct error *e
     return check_either(value, "higher", "lower", err);
 }
 
+static bool check_tier(const char *value, struct arena *arena, struct error *err)
+{
+    (void)arena;
+    return check_either(value, "micro", "macro", err);
+}
+
 static bool check_filter(const char *value, struct arena *arena, struct error *err)
 {
     (void)arena;
@@ -219,6 +225,12 @@ const struct key_info workload_keys[WORKLOAD_KEYS] = {
                   KEYS_DEFINITION, .repeats = true, .check = check_condition},
     [KEY_GUARD] = {"guard", "CONDITION", "what must hold on the way, such as 'rss<1.1x'",
                    KEYS_DEFINITION, .repeats = true, .check = check_condition},
+    [KEY_FLOOR] = {"floor", "EXPR", "the least it could take, such as '2*dc-rtt + 3*ssd-read'",
+                   KEYS_DEFINITION, .check = check_filled},
+    [KEY_COST] = {"cost", "NAME=VALUE", "define a cost for the floor, or replace one",
+                  KEYS_DEFINITION, .repeats = true, .check = check_filled},
+    [KEY_TIER] = {"tier", "TIER", "micro for one function alone; macro (the default) for the system",
+                  KEYS_DEFINITION, .check = check_tier},
     [KEY_OURS] = {"ours", "PATTERN", "marks your own code: a function, a module or a source file",
                   KEYS_PROFILES, .repeats = true, .check = check_filled},
     [KEY_SHELL] = {"shell", "SHELL", "a shell, 'default' or 'none'; else sh, where it is needed",
@@ -382,10 +394,10 @@ void workload_override(struct workload *workload, const struct workload *overrid
         const struct strings *values = &overrides->values[key];
         if (values->count)
             workload->places[key] = NULL;
-        if (key == KEY_SET || key == KEY_HEADER)
+        if (key == KEY_SET || key == KEY_COST || key == KEY_HEADER)
             workload->values[key] =
                 merge_by_name(&workload->values[key], values,
-                              key == KEY_SET ? sets_same_parameter : sets_same_header, arena);
+                              key == KEY_HEADER ? sets_same_header : sets_same_parameter, arena);
         else if (key == KEY_GOAL || key == KEY_GUARD)
             workload->values[key] = merge_conditions(workload, key, values, arena);
         else if (values->count)

@@ -49,6 +49,9 @@ enum workload_key {
     KEY_MARGIN,
     KEY_GOAL,
     KEY_GUARD,
+    KEY_FLOOR,
+    KEY_COST,
+    KEY_TIER,
     KEY_OURS,
     KEY_SHELL,
     KEY_INPUT,
@@ -119,7 +122,8 @@ bool workload_switch(const struct workload *workload, enum workload_key key);
 /* A time or a share, or usual if the key has no value. */
 double workload_quantity(const struct workload *workload, enum workload_key key, double usual);
 
-/* Each key that overrides has replaces the workload's; parameters and headers are replaced by name.
+/* Each key that overrides has replaces the workload's; parameters, costs and headers are replaced
+ * by name.
  */
 void workload_override(struct workload *workload, const struct workload *overrides,
                        struct arena *arena);

@@ -6,6 +6,8 @@
 
 /* subject is a tally. */
 void profile_write_json(struct json_writer *writer, const void *subject);
+/* The members of that document. */
+void profile_put_json(struct json_writer *writer, const struct tally *tally);
 void profile_get_json(struct profile *out, struct json_reader *reader);
 
 /* subject is a difference. */

@@ -143,13 +143,11 @@ static void put_stacks(struct json_writer *writer, const struct profile *profile
     json_end_array(writer);
 }
 
-void profile_write_json(struct json_writer *writer, const void *subject)
+void profile_put_json(struct json_writer *writer, const struct tally *tally)
 {
-    const struct tally *tally = subject;
     const struct profile *profile = tally->profile;
     struct budget budget = profile_budget(profile);
     struct constraint constraint = constraint_find(tally, profile->arena);
-    document_begin(writer, "profile");
     json_put_string(writer, "command", profile->command);
     json_put_string(writer, "format", profile->format);
     json_put_string(writer, "event", profile->event);
@@ -185,5 +183,11 @@ void profile_write_json(struct json_writer *writer, const void *subject)
     json_put_strings(writer, "programs", &profile->programs);
     put_tree(writer, profile);
     put_stacks(writer, profile);
+}
+
+void profile_write_json(struct json_writer *writer, const void *subject)
+{
+    document_begin(writer, "profile");
+    profile_put_json(writer, subject);
     json_end_object(writer);
 }

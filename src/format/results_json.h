@@ -12,3 +12,4 @@ void standings_put_json(struct json_writer *writer, const struct results *result
 void machine_put_json(struct json_writer *writer, const struct machine *machine);
 /* The estimate under key, then "low" and "high". */
 void interval_put_json(struct json_writer *writer, const char *key, struct interval interval);
+struct interval interval_get_json(struct json_reader *reader, json_t *object, const char *key);

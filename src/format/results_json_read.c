@@ -1,6 +1,7 @@
+#include "format/floor_json.h"
 #include "format/results_json.h"
 
-static struct interval get_interval(struct json_reader *reader, json_t *object, const char *key)
+struct interval interval_get_json(struct json_reader *reader, json_t *object, const char *key)
 {
     return (struct interval){json_get_number(reader, object, key),
                              json_get_number(reader, object, "low"),
@@ -36,12 +37,9 @@ static struct measure get_measure(struct json_reader *reader, const char *name, 
 }
 
 /* The microbenchmark library leaves out the members that would be empty. */
-static json_t *get_if_present(struct json_reader *reader, json_t *object, const char *key,
-                              bool is_array)
+static json_t *get_any_object(struct json_reader *reader, json_t *object, const char *key)
 {
-    return !json_object_get(object, key) ? NULL
-           : is_array                    ? json_get_array(reader, object, key)
-                                         : json_get_object(reader, object, key);
+    return json_object_get(object, key) ? json_get_object(reader, object, key) : NULL;
 }
 
 static struct benchmark get_benchmark(struct json_reader *reader, json_t *object, enum origin usual)
@@ -58,7 +56,7 @@ static struct benchmark get_benchmark(struct json_reader *reader, json_t *object
     };
     if (json_object_get(object, "exit_codes"))
         benchmark.exit_codes = get_numbers(reader, object, "exit_codes");
-    json_t *parameters = get_if_present(reader, object, "parameters", false);
+    json_t *parameters = get_any_object(reader, object, "parameters");
     json_t *metrics = json_get_object(reader, object, "metrics"), *value;
     const char *key;
     json_object_foreach (parameters, key, value)
@@ -82,7 +80,7 @@ static struct comparison get_comparison(struct json_reader *reader, json_t *obje
         .judgement.method = json_get_enum(reader, object, "method", method_names),
         .judgement.verdict = json_get_enum(reader, object, "verdict", verdict_names),
         .judgement.gate = json_get_enum(reader, object, "gate", decision_names),
-        .judgement.change = get_interval(reader, object, "change"),
+        .judgement.change = interval_get_json(reader, object, "change"),
         .judgement.p = json_get_number(reader, object, "p"),
         .judgement.pairs = json_get_count(reader, object, "n"),
         .judgement.more_runs = json_get_number(reader, object, "more_runs"),
@@ -100,7 +98,7 @@ static struct standing get_standing(struct json_reader *reader, json_t *object)
         .unit = json_get_enum(reader, object, "unit", unit_names),
         .ruling.decision = json_get_enum(reader, object, "decision", decision_names),
         .ruling.method = json_get_enum(reader, object, "method", method_names),
-        .ruling.value = get_interval(reader, object, "value"),
+        .ruling.value = interval_get_json(reader, object, "value"),
         .ruling.more_runs = json_get_number(reader, object, "more_runs"),
     };
 }
@@ -117,6 +115,7 @@ static struct sampling_record get_sampling(struct json_reader *reader, json_t *o
         .stopped = json_get_enum(reader, object, "stopped", stop_reason_names),
         .shell = json_get_optional(reader, object, "shell"),
         .pin = json_get_optional(reader, object, "pin"),
+        .tier = json_get_optional(reader, object, "tier"),
     };
 }
 
@@ -147,9 +146,10 @@ void results_get_json(struct results *out, struct json_reader *reader, json_t *o
         out->machine = get_machine(reader, json_get_object(reader, object, "machine"));
     json_t *benchmarks = json_get_array(reader, object, "benchmarks");
     json_t *comparisons = json_get_array(reader, object, "comparisons");
-    json_t *conditions = get_if_present(reader, object, "conditions", true);
-    json_t *sampling = get_if_present(reader, object, "sampling", true);
-    json_t *unavailable = get_if_present(reader, object, "unavailable", false), *item;
+    json_t *conditions = json_get_any_array(reader, object, "conditions");
+    json_t *sampling = json_get_any_array(reader, object, "sampling");
+    json_t *floors = json_get_any_array(reader, object, "floors");
+    json_t *unavailable = get_any_object(reader, object, "unavailable"), *item;
     size_t i;
     json_array_foreach (benchmarks, i, item)
         *list_push(arena, &out->benchmarks) =
@@ -160,6 +160,8 @@ void results_get_json(struct results *out, struct json_reader *reader, json_t *o
         *list_push(arena, &out->standings) = get_standing(reader, item);
     json_array_foreach (sampling, i, item)
         *list_push(arena, &out->sampling) = get_sampling(reader, item);
+    json_array_foreach (floors, i, item)
+        *list_push(arena, &out->floors) = distance_get_json(reader, item);
     const char *key;
     json_object_foreach (unavailable, key, item)
         *list_push(arena, &out->unavailable) =

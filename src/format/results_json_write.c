@@ -1,3 +1,4 @@
+#include "format/floor_json.h"
 #include "format/results_json.h"
 
 void interval_put_json(struct json_writer *writer, const char *key, struct interval interval)
@@ -86,6 +87,7 @@ static void put_sampling(struct json_writer *writer, const struct sampling_recor
     json_put_string(writer, "stopped", stop_reason_names[record->stopped]);
     json_put_string(writer, "shell", record->shell);
     json_put_string(writer, "pin", record->pin);
+    json_put_string(writer, "tier", record->tier);
     json_end_object(writer);
 }
 
@@ -125,6 +127,13 @@ void results_put_json(struct json_writer *writer, const struct results *results)
     json_begin_array(writer, "comparisons");
     list_each (comparison, &results->comparisons)
         put_comparison(writer, comparison);
+    json_end_array(writer);
+    json_begin_array(writer, "floors");
+    list_each (distance, &results->floors) {
+        json_begin_object(writer, NULL);
+        distance_put_json(writer, distance);
+        json_end_object(writer);
+    }
     json_end_array(writer);
     json_begin_array(writer, "benchmarks");
     list_each (benchmark, &results->benchmarks)

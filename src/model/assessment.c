@@ -13,9 +13,15 @@ size_t criteria_count(const struct criteria *criteria, size_t variants)
     list_each (condition, &criteria->conditions)
         if (!strings_contain(&metrics, condition->metric))
             strings_add(&scratch, &metrics, condition->metric);
-    size_t count = metrics.count * MAX(1, variants - 1 - (criteria->origin != NULL));
+    size_t rivals = variants - 1 - (criteria->origin != NULL) - criteria->aides.count;
+    size_t count = metrics.count * MAX(1, rivals) + criteria->pairings.count;
     arena_release(&scratch);
     return count;
+}
+
+bool criteria_is_contender(const struct criteria *criteria, const char *variant)
+{
+    return !text_equal(variant, criteria->origin) && !strings_contain(&criteria->aides, variant);
 }
 
 const char *criteria_metric(const struct criteria *criteria, const struct benchmark *baseline)
@@ -107,7 +113,12 @@ static void record_judged(struct results *out, const struct results *results,
         const struct benchmark *baseline = results_baseline(results, benchmark->name);
         const struct benchmark *origin =
             criteria->origin ? results_find(results, benchmark->name, criteria->origin) : NULL;
-        if (benchmark == origin)
+        list_each (pairing, &criteria->pairings)
+            if (text_equal(pairing->after, benchmark->variant))
+                *list_push(arena, &out->contrasts) = compare(
+                    results_find(results, benchmark->name, pairing->before), benchmark,
+                    criteria_metric(criteria, baseline), criteria->margin, criteria->comparisons);
+        if (!criteria_is_contender(criteria, benchmark->variant))
             continue;
         if (benchmark != baseline) {
             struct comparison *comparison = list_push(arena, &out->comparisons);
@@ -135,6 +146,9 @@ bool assessment_is_settled(const struct results *results, const struct criteria 
                    (criteria->gate_only ? judgement->gate != DECISION_UNCLEAR
                                         : judgement->verdict != VERDICT_UNCLEAR);
     }
+    list_each (contrast, &found.contrasts)
+        settled &= contrast->judgement.method == METHOD_SEQUENTIAL &&
+                   contrast->judgement.verdict != VERDICT_UNCLEAR;
     list_each (standing, &found.standings)
         settled &= standing->ruling.method == METHOD_SEQUENTIAL &&
                    standing->ruling.decision != DECISION_UNCLEAR;
@@ -148,7 +162,7 @@ void assessment_record(struct results *results, const struct criteria *criteria,
     record_judged(results, results, criteria, arena);
     list_each (benchmark, &results->benchmarks) {
         const struct benchmark *baseline = results_baseline(results, benchmark->name);
-        if (benchmark == baseline || text_equal(benchmark->variant, criteria->origin))
+        if (benchmark == baseline || !criteria_is_contender(criteria, benchmark->variant))
             continue;
         /* The other metrics share one chance of a false alarm among themselves. */
         size_t others = criteria->comparisons * (benchmark->measures.count - 1);

@@ -44,12 +44,23 @@ const struct comparison *results_comparison(const struct results *results, const
     return NULL;
 }
 
-const char *results_judged_metric(const struct results *results, const char *name)
+const struct sampling_record *results_record(const struct results *results, const char *name)
 {
     list_each (record, &results->sampling)
         if (text_equal(record->name, name))
-            return record->metric;
+            return record;
     return NULL;
+}
+
+const char *record_workload(const struct sampling_record *record)
+{
+    return record->workload ? record->workload : record->name;
+}
+
+const char *results_judged_metric(const struct results *results, const char *name)
+{
+    const struct sampling_record *record = results_record(results, name);
+    return record ? record->metric : NULL;
 }
 
 struct interval measure_median(const struct measure *measure)
@@ -93,6 +104,10 @@ void results_append(struct results *results, const struct results *more, struct 
     results->tier = results->tier ? results->tier : more->tier;
     list_each (benchmark, &more->benchmarks)
         *list_push(arena, &results->benchmarks) = *benchmark;
+    list_each (contrast, &more->contrasts)
+        *list_push(arena, &results->contrasts) = *contrast;
+    list_each (distance, &more->floors)
+        *list_push(arena, &results->floors) = *distance;
     list_each (standing, &more->standings)
         *list_push(arena, &results->standings) = *standing;
     list_each (record, &more->sampling)

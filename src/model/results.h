@@ -1,7 +1,7 @@
 /* Results: samples by benchmark, variant and metric, and what was concluded from them. */
 #pragma once
 
-#include "model/condition.h"
+#include "model/distance.h"
 #include "model/judge.h"
 #include "model/machine.h"
 
@@ -90,11 +90,14 @@ struct sampling_record {
     enum stop_reason stopped;
     const char *shell; /* NULL when there was none */
     const char *pin;   /* NULL when not pinned */
+    const char *tier;  /* "micro" or "macro"; NULL where nothing says */
 };
 
 struct results {
     LIST(struct benchmark) benchmarks;
     LIST(struct comparison) comparisons; /* the judged ones first */
+    LIST(struct comparison) contrasts;   /* that were asked for apart from those; not saved */
+    LIST(struct distance) floors;
     LIST(struct standing) standings;
     LIST(struct sampling_record) sampling;
     struct metrics unavailable;
@@ -113,6 +116,9 @@ struct benchmark *results_baseline(const struct results *results, const char *na
 const struct comparison *results_comparison(const struct results *results, const char *name,
                                             const char *candidate, const char *metric);
 
+const struct sampling_record *results_record(const struct results *results, const char *name);
+/* The name of the workload that a record is of. */
+const char *record_workload(const struct sampling_record *record);
 const char *results_judged_metric(const struct results *results, const char *name);
 
 struct interval measure_median(const struct measure *measure);

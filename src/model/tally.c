@@ -20,6 +20,20 @@ const char *tally_blame_name(const struct tally *tally, uint32_t node)
                 : "[unknown]";
 }
 
+const char *tally_blame_named(const struct tally *tally, uint32_t node)
+{
+    const struct node *nodes = tally->profile->nodes.items;
+    const char *found = NULL;
+    bool has_passed = false;
+    for (uint32_t at = node, blamed = tally_blame(tally, node); at && !(found && has_passed);
+         at = nodes[at].parent) {
+        const char *name = tally->profile->frames.items[nodes[at].frame].name;
+        found = function_is_named(name) ? name : found;
+        has_passed |= at == blamed;
+    }
+    return found ? found : tally_blame_name(tally, node);
+}
+
 bool tally_is_ours(const struct tally *tally, uint32_t node)
 {
     const struct node *nodes = tally->profile->nodes.items;

@@ -47,6 +47,9 @@ bool function_is_named(const char *name);
 /* The node of the frame that answers for a stack; 0 for the empty one. */
 uint32_t tally_blame(const struct tally *tally, uint32_t node);
 const char *tally_blame_name(const struct tally *tally, uint32_t node);
+/* The same; but where that frame has no symbol, the call that it made or else its nearest caller.
+ */
+const char *tally_blame_named(const struct tally *tally, uint32_t node);
 
 /* Whether a stack ends in the user's own code. An allocation through the system's containers is the
  * caller's. */

@@ -55,7 +55,7 @@ static void write_span(FILE *stream, const struct span *span, bool in_table, boo
     } else if (span->tone == TONE_PLAIN || span->tone == TONE_FAINT || !*text) {
         write_text(stream, text, starts_line);
     } else {
-        fputs("**", stream);
+        fputs(*text == ' ' && !starts_line ? " **" : "**", stream);
         write_text(stream, text_trim(&scratch, text), false);
         fputs(text_ends_with(text, " ") ? "** " : "**", stream);
     }

@@ -1,5 +1,6 @@
 #include "report/results_view.h"
 
+#include "report/floor_view.h"
 #include "report/phrase.h"
 #include "stats/summary.h"
 
@@ -13,8 +14,8 @@ enum {
 /* The variants of one workload, its baseline first. */
 struct group {
     const struct benchmark *items;
-    size_t count;
-    bool numbered; /* some label is too wide for a table, so all go by number */
+    size_t count, candidates; /* in a case, some variants are neither baseline nor candidate */
+    bool numbered;            /* some label is too wide for a table, so all go by number */
 };
 
 static struct group group_of(const struct results_view *view,
@@ -27,6 +28,8 @@ static struct group group_of(const struct results_view *view,
             group.numbered |= text_width(benchmark->variant) > WIDEST_LABEL;
         }
     }
+    list_each (comparison, &view->results->comparisons)
+        group.candidates += comparison->judged && text_equal(comparison->name, workload->name);
     return group;
 }
 
@@ -91,7 +94,7 @@ static void explain_verdict(const struct results_view *view, const struct group 
     if (!in_tail && judgement->verdict != VERDICT_UNCLEAR && judgement->verdict != VERDICT_SAME)
         return;
     report_begin(report, BLOCK_PARAGRAPH);
-    if (group->count > 2) {
+    if (group->candidates > 1) {
         add_label(view, group, candidate);
         report_add(report, TONE_PLAIN, ": ");
     }
@@ -171,7 +174,7 @@ void view_side_effects(const struct results_view *view, const struct sampling_re
         if (!worse.count)
             continue;
         report_say(report, TONE_CAUTION, "Other metrics got worse");
-        if (group.count > 2) {
+        if (group.candidates > 1) {
             report_add(report, TONE_PLAIN, " for ");
             add_label(view, &group, candidate);
         }
@@ -191,7 +194,7 @@ void view_conditions(const struct results_view *view, const struct sampling_reco
             continue;
         report_say(report, TONE_PLAIN, "%s ", role_names[standing->role]);
         report_add(report, TONE_CODE, "%s", standing->condition);
-        if (group.count > 2 || (group.count == 2 && variant == group.items)) {
+        if (group.candidates > 1 || (group.count > 1 && variant == group.items)) {
             report_add(report, TONE_PLAIN, " for ");
             add_label(view, &group, variant);
         }
@@ -242,7 +245,7 @@ static void view_benchmark_rows(const struct results_view *view,
 void view_findings(const struct results_view *view, const struct sampling_record *first)
 {
     size_t count = results_count_siblings(view->results, first),
-           variants = group_of(view, first).count;
+           candidates = group_of(view, first).candidates;
     struct strings names = {0};
     for (size_t i = 0; i < count; i++)
         strings_add(view->report->arena, &names, first[i].name);
@@ -250,16 +253,18 @@ void view_findings(const struct results_view *view, const struct sampling_record
     if (count == 1)
         view_verdicts(view, first);
     else
-        report_table(view->report,
-                     (const char *[]){"benchmark", first->metric, variants > 1 ? "change" : NULL,
-                                      "verdict", NULL});
+        report_table(view->report, (const char *[]){"benchmark", first->metric,
+                                                    candidates ? "change" : NULL, "verdict", NULL});
     for (size_t i = 0; count > 1 && i < count; i++)
-        view_benchmark_rows(view, &first[i], first[i].name + shared, variants > 2);
+        view_benchmark_rows(view, &first[i], first[i].name + shared, candidates > 1);
     for (size_t i = 0; i < count; i++) {
         struct report *report = view->report;
         size_t before = report->blocks.count;
         view_side_effects(view, &first[i]);
         view_conditions(view, &first[i]);
+        list_each (distance, &view->results->floors)
+            if (text_equal(distance->name, first[i].name))
+                view_distance(report, distance, candidates > 1);
         for (size_t k = before; count > 1 && k < report->blocks.count; k++)
             *list_push(report->arena, &report->blocks.items[k].lines.items[0]) = (struct span){
                 TONE_PLAIN, text_format(report->arena, " (%s)", first[i].name + shared)};

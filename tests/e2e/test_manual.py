@@ -7,7 +7,7 @@ import pytest
 from conftest import PERFCASE, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = ["bench", "load", "why", "show", "compare", "doctor", "open", "predict", "verify", "status", "close", "report"]
+COMMANDS = ["bench", "load", "why", "show", "compare", "floor", "doctor", "open", "predict", "verify", "status", "close", "report"]
 
 
 def anchors(page):
@@ -48,7 +48,8 @@ def test_the_demo_runs_the_whole_loop_and_leaves_nothing(here):
                           stdout=subprocess.PIPE, text=True, timeout=300)
     # The verdict rests on real timings, so any will do.
     assert done.returncode in (0, 1, 3)
-    assert "Changed: import.sql" in done.stdout
+    assert "Changed: import.sql" in done.stdout and "If one cost were gone" in done.stdout
+    assert re.search("bottleneck (moved|is still|may have moved)", done.stdout)
     assert re.search(r"^H1 (supported|unclear|refuted)", done.stdout, re.MULTILINE)
     assert done.returncode != 0 or "### What was not shown" in done.stdout
     assert not list(here.tmp.iterdir())

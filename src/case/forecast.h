@@ -1,0 +1,13 @@
+/* From a microbenchmark's gain to the system's, and whether that came true. */
+#pragma once
+
+#include "case/entry.h"
+#include "experiment/plan.h"
+
+bool record_is_micro(const struct sampling_record *record);
+bool workload_is_micro(const struct results *results, const char *workload);
+bool has_micro(const struct results *results);
+
+/* Call after reprofile_conclude. target may be NULL. */
+void forecasts_make(struct verification *verification, const struct plans *plans,
+                    const char *target, struct arena *arena);

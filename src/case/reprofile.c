@@ -1,0 +1,228 @@
+#include "case/reprofile.h"
+
+#include "case/forecast.h"
+
+#include <math.h>
+
+/* An encore's place among its plan's: the probe's, plus the side. */
+enum {
+    OF_TIME = 0,
+    OF_HEAP = SIDES,
+    MOST_REPEATS = 1000
+};
+
+static const double repeat_for_s = 1;
+/* Two profiles of the same code differ by about this much, apart from their sampling. */
+static const double least_doubt = 0.025;
+
+static bool has_profile(const struct ledger *ledger, const char *workload, bool must_be_heap)
+{
+    list_each (entry, &ledger->entries)
+        if (entry->kind == ENTRY_WHY && text_equal(entry->insight.workload, workload) &&
+            (!must_be_heap || entry->insight.profile->unit == UNIT_BYTES))
+            return true;
+    return false;
+}
+
+/* A harness runs for a fixed time, so what it allocates in all says nothing of one operation. */
+static bool is_harness(const struct plan *plan, const struct ledger *ledger)
+{
+    list_each (record, &ledger_opening(ledger)->results.sampling)
+        if (text_equal(record->workload, plan->name))
+            return true;
+    return false;
+}
+
+void reprofile_order(struct plans *plans, const struct ledger *ledger, const char *target,
+                     struct arena *arena)
+{
+    const struct results *opening = &ledger_opening(ledger)->results;
+    list_each (plan, plans) {
+        bool is_wanted = has_profile(ledger, plan->name, false);
+        bool is_forecast = target && has_micro(opening) && !workload_is_micro(opening, plan->name);
+        size_t count = is_wanted || is_forecast ? OF_HEAP : 0;
+        if (is_wanted && (!is_harness(plan, ledger) || has_profile(ledger, plan->name, true)))
+            count += SIDES;
+        for (size_t i = 0; i < count; i++)
+            *list_push(arena, &plan->encores) = (struct encore){
+                i % SIDES,
+                .profiling = {.settings = {.probe = i < OF_HEAP ? PROBE_TIME : PROBE_HEAP,
+                                           .rate = USUAL_RATE},
+                              .most_runs = i < OF_HEAP ? MOST_REPEATS : 1,
+                              .enough_s = repeat_for_s,
+                              .duration_s = INFINITY,
+                              .is_strict = true}};
+    }
+}
+
+static bool has_pair(const struct plan *plan, size_t first)
+{
+    return plan->encores.count >= first + SIDES && plan->encores.items[first].profile.arena &&
+           plan->encores.items[first + AFTER].profile.arena;
+}
+
+const struct profile *reprofile_of(const struct plan *plan, enum side side)
+{
+    return has_pair(plan, OF_TIME) ? &plan->encores.items[side].profile : NULL;
+}
+
+static void rescale(struct profile *profile, double factor)
+{
+    list_each (cost, &profile->costs) {
+        cost->value *= factor;
+        cost->variance *= factor * factor;
+    }
+}
+
+/* The comparison of the plan's only benchmark, or NULL. */
+static const struct comparison *find_comparison(const struct results *results,
+                                                const struct plan *plan, const char *metric)
+{
+    list_each (record, &results->sampling)
+        if (text_equal(record_workload(record), plan->name))
+            return results_count_siblings(results, record) > 1
+                       ? NULL
+                       : results_comparison(results, record->name, CANDIDATE,
+                                            metric ? metric : record->metric);
+    return NULL;
+}
+
+/* A profile gives the shares, and the interleaved runs the time: so the speed that the machine
+ * happened to have under the profiler drops out. Gives the relative error of that scale, or NAN if
+ * the runs have no time to give. */
+static double scale_to_runs(struct encore pair[SIDES], const struct plan *plan,
+                            const struct results *results)
+{
+    const struct comparison *timed =
+        find_comparison(results, plan, plan->is_service ? "p50" : "time");
+    timed = timed ? timed : find_comparison(results, plan, "wall");
+    if (!timed || !(timed->judgement.change.estimate > -1))
+        return NAN;
+    struct interval change = timed->judgement.change;
+    double seconds =
+        measure_median(benchmark_find(results_baseline(results, timed->name), timed->metric))
+            .estimate;
+    for (enum side side = 0; side < SIDES; side++) {
+        const struct served *served = &pair[side].profile.served;
+        double own =
+            plan->is_service ? served->requests * served->p50_s : profile_wall(&pair[side].profile);
+        rescale(&pair[side].profile,
+                own > 0 ? seconds * (side ? 1 + change.estimate : 1) / own : 0);
+    }
+    return hypot(least_doubt, fmin(0.1, (change.high - change.low) / 5 / (1 + change.estimate)));
+}
+
+struct inquest {
+    struct difference difference;
+    double doubt; /* the relative error of the candidate's scale */
+    const char *target;
+};
+
+static struct passage pass(const struct inquest *inquest, const char *name,
+                           struct contrast *contrast)
+{
+    contrast->variance += pow(inquest->doubt * contrast->value[AFTER], 2);
+    return (struct passage){name, contrast->value[BEFORE], contrast->value[AFTER],
+                            difference_judge(&inquest->difference, contrast)};
+}
+
+static bool is_target(const struct profile *profile, const struct cost *cost, const char *target)
+{
+    const struct node *nodes = profile->nodes.items;
+    for (uint32_t node = cost->node; target && node; node = nodes[node].parent)
+        if (target_is_function(target, profile->frames.items[nodes[node].frame].name))
+            return true;
+    return target && cost->state != STATE_NONE && state_by_name(target) == cost->state;
+}
+
+/* Each cost goes to the target, or else to the function that answers for it. */
+static struct contrast divide_costs(struct reprofile *out, const struct inquest *inquest,
+                                    struct arena *arena)
+{
+    struct lexicon names = {0};
+    LIST(struct contrast) others = {0};
+    struct contrast target = {0};
+    for (enum side side = 0; side < SIDES; side++) {
+        const struct tally *tally = &inquest->difference.tallies[side];
+        list_each (cost, &tally->profile->costs) {
+            if (cost->aside)
+                continue;
+            uint32_t number = lexicon_add(arena, &names, tally_blame_named(tally, cost->node));
+            if (!others.items || number == others.count)
+                (void)list_push(arena, &others);
+            struct contrast *part =
+                is_target(tally->profile, cost, inquest->target) ? &target : &others.items[number];
+            part->value[side] += cost->value;
+            part->variance += cost->variance;
+        }
+    }
+    double least = 0.03 * fmax(out->total.before, out->total.after);
+    for (size_t i = 0; i < others.count; i++) {
+        struct passage passage = pass(inquest, names.strings.items[i], &others.items[i]);
+        double size = fabs(passage.after - passage.before);
+        struct passage *best = passage.after < passage.before ? &out->fell : &out->rose;
+        if (passage.shift != SHIFT_NOISE && function_is_named(passage.name) &&
+            size > fmax(least, fabs(best->after - best->before)))
+            *best = passage;
+    }
+    if (target.value[BEFORE] > 0 || target.value[AFTER] > 0)
+        out->target = pass(inquest, inquest->target, &target);
+    return target;
+}
+
+static enum source find_source(const struct reprofile *reprofile, const struct contrast *target)
+{
+    double saved = -contrast_change(target), won = reprofile->total.before - reprofile->total.after;
+    double slack = 3 * sqrt(target->variance);
+    bool shrank = saved > 0 && reprofile->target.shift != SHIFT_NOISE;
+    if (shrank && saved >= 0.6 * won)
+        return SOURCE_TARGET;
+    if (won > 0 && reprofile->total.shift != SHIFT_NOISE && saved + slack < 0.3 * won)
+        return SOURCE_ELSEWHERE;
+    return shrank && saved + slack < 0.8 * won ? SOURCE_PARTLY : SOURCE_UNCLEAR;
+}
+
+static struct reprofile compare_pair(struct encore pair[SIDES], const struct plan *plan,
+                                     const struct results *results, const char *target,
+                                     struct arena *arena)
+{
+    struct tally baseline = tally_make(&pair[BEFORE].profile, arena),
+                 candidate = tally_make(&pair[AFTER].profile, arena);
+    struct reprofile out = {plan->name, plan->is_service,
+                            .outline = outline_make(&candidate, NAN, arena),
+                            outline_make(&baseline, NAN, arena)};
+    double doubt = out.outline.is_heap ? NAN : scale_to_runs(pair, plan, results);
+    /* What a service allocates whatever the number of its requests is no saving on each. */
+    bool is_fixed = fabs(candidate.total - baseline.total) <= 0.1 * baseline.total;
+    for (enum side side = 0; isnan(doubt) && plan->is_service && side < SIDES; side++)
+        rescale(&pair[side].profile, 1 / pair[is_fixed ? BEFORE : side].profile.served.requests);
+    struct inquest inquest = {difference_make(&pair[BEFORE].profile, &pair[AFTER].profile, arena),
+                              isnan(doubt) ? 0 : doubt, target};
+    struct contrast total = inquest.difference.total;
+    out.total = pass(&inquest, "total", &total);
+    out.movement = bottlenecks_find(out.bottlenecks, &inquest.difference, arena);
+    if (isnan(doubt) && !out.outline.is_heap)
+        return out;
+    struct contrast own = divide_costs(&out, &inquest, arena);
+    const struct comparison *judged = find_comparison(results, plan, NULL);
+    if (out.target.name && !isnan(doubt) && judged && judged->judgement.verdict == VERDICT_BETTER)
+        out.source = find_source(&out, &own);
+    return out;
+}
+
+void reprofile_conclude(struct verification *verification, const struct plans *plans,
+                        const char *target, const struct step *step)
+{
+    list_each (plan, plans) {
+        for (size_t first = 0; first < plan->encores.count; first += SIDES) {
+            struct encore *pair = &plan->encores.items[first];
+            const char *failure = pair[BEFORE].failure ? pair[BEFORE].failure : pair[AFTER].failure;
+            if (has_pair(plan, first))
+                *list_push(step->arena, &verification->findings.profiles) =
+                    compare_pair(pair, plan, &verification->results, target, step->arena);
+            else if (failure && (first == OF_TIME || has_profile(step->ledger, plan->name, true)))
+                observer_warn(step->observer, "'%s' could not be profiled again: %s.", plan->name,
+                              failure);
+        }
+    }
+}

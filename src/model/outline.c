@@ -1,0 +1,221 @@
+#include "model/outline.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double large_share = 0.05;
+
+enum state state_by_name(const char *name)
+{
+    enum state state = 0;
+    while (state < STATES && !text_equal(name, state_names[state]))
+        state++;
+    return state;
+}
+
+bool target_is_function(const char *target, const char *function)
+{
+    if (state_by_name(target) != STATE_NONE)
+        return false;
+    return text_equal(target, function) ||
+           (text_starts_with(target, function) && text_equal(target + strlen(function), "()"));
+}
+
+const struct part *outline_find(const struct outline *outline, const char *name)
+{
+    list_each (part, &outline->parts)
+        if (part->is_state ? text_equal(name, part->name) : target_is_function(name, part->name))
+            return part;
+    return NULL;
+}
+
+double share_ceiling(double share)
+{
+    return share >= 0.9995 ? INFINITY : 1 / (1 - share);
+}
+
+/* The time of some threads. The part that they queue is there because of the rest. */
+struct spending {
+    double all, queued, variance;
+};
+
+/* Threads that start in one function are taken to do one job, side by side. */
+struct gang {
+    struct spending spent;
+    LIST(const struct cost *) costs;
+};
+
+struct account {
+    struct spending in_gang;
+    const struct cost *last; /* a recursive function counts once in a stack */
+    double by_state[STATES + 1], share, variance, own;
+};
+
+struct survey {
+    const struct tally *tally;
+    struct arena *scratch;
+    struct account *accounts; /* one for each state, and then each function */
+    struct lexicon names;
+    uint32_t *account_of; /* for each frame */
+    LIST(struct gang) gangs;
+};
+
+static void spend(struct spending *spending, const struct cost *cost)
+{
+    spending->all += cost->value;
+    spending->variance += cost->variance;
+    if (cost->state == STATE_LOCK || cost->state == STATE_RUNNABLE)
+        spending->queued += cost->value;
+}
+
+static uint32_t find_entry(const struct tally *tally, uint32_t node)
+{
+    const struct node *nodes = tally->profile->nodes.items;
+    uint32_t entry = 0;
+    for (; node; node = nodes[node].parent)
+        entry = tally->owners[nodes[node].frame] == OWNER_SYSTEM ? entry : node;
+    return entry;
+}
+
+/* A service's threads all serve its requests, and another tool's profile has no wall time. */
+static bool is_one_gang(const struct profile *profile)
+{
+    return profile->served.requests > 0 || profile->format;
+}
+
+static void form_gangs(struct survey *survey)
+{
+    const struct profile *profile = survey->tally->profile;
+    struct table numbers = {0};
+    list_each (cost, &profile->costs) {
+        if (cost->aside)
+            continue;
+        uint64_t key = is_one_gang(profile)
+                           ? 0
+                           : table_pair(cost->program, find_entry(survey->tally, cost->node));
+        if (!survey->gangs.items || !table_get(&numbers, key)) {
+            (void)list_push(survey->scratch, &survey->gangs);
+            table_put(survey->scratch, &numbers, key, survey->gangs.count);
+        }
+        struct gang *gang = &survey->gangs.items[table_get(&numbers, key) - 1];
+        spend(&gang->spent, cost);
+        *list_push(survey->scratch, &gang->costs) = cost;
+    }
+}
+
+static void charge(struct account *account, const struct cost *cost)
+{
+    if (account->last == cost)
+        return;
+    account->last = cost;
+    account->by_state[cost->state] += cost->value;
+    spend(&account->in_gang, cost);
+}
+
+/* A part's time is divided among the gang's threads. Their queueing elsewhere shrinks with it, and
+ * so is left out of the whole. Without stacks the gangs are unknown, so none is assumed. */
+static void share_out(struct survey *survey, const struct gang *gang)
+{
+    const struct profile *profile = survey->tally->profile;
+    const struct node *nodes = profile->nodes.items;
+    list_each (cost, &gang->costs) {
+        if ((*cost)->state != STATE_NONE)
+            charge(&survey->accounts[(*cost)->state], *cost);
+        for (uint32_t node = (*cost)->node; node; node = nodes[node].parent)
+            charge(&survey->accounts[survey->account_of[nodes[node].frame]], *cost);
+    }
+    double least = is_one_gang(profile) ? 0 : profile_wall(profile);
+    for (size_t i = 0; i < STATES + survey->names.strings.count; i++) {
+        struct account *account = &survey->accounts[i];
+        double whole = gang->spent.all - gang->spent.queued + account->in_gang.queued;
+        whole = least > 0 && !profile_has_stacks(profile) ? least : fmax(least, whole);
+        if (account->in_gang.all > 0) {
+            account->share += account->in_gang.all / whole;
+            account->variance += account->in_gang.variance / whole / whole;
+        }
+        account->in_gang = (struct spending){0};
+    }
+}
+
+static struct part make_part(const struct survey *survey, size_t number, double scale,
+                             struct arena *arena)
+{
+    const struct account *account = &survey->accounts[number];
+    struct part part = {.is_state = number < STATES,
+                        .state = STATE_NONE,
+                        .share = isnan(scale) ? NAN : fmin(1, account->share) * scale,
+                        .error = sqrt(account->variance) * scale};
+    part.name = part.is_state
+                    ? state_names[number]
+                    : text_format(arena, "%s", survey->names.strings.items[number - STATES]);
+    double all = 0;
+    for (enum state state = 0; state <= STATE_NONE; state++) {
+        all += account->by_state[state];
+        part.state = account->by_state[state] > account->by_state[part.state] ? state : part.state;
+    }
+    part.state = part.is_state ? (enum state)number : part.state;
+    part.is_large = part.share >= large_share && all >= large_share * survey->tally->total / 2 &&
+                    (part.is_state || (account->own >= all / 2 && function_is_named(part.name)));
+    return part;
+}
+
+static int by_share(const void *left, const void *right)
+{
+    const struct part *a = left, *b = right;
+    int order = (a->share < b->share) - (a->share > b->share);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+/* Without stacks there may be no costs, and only the budget. */
+static void share_budget(struct survey *survey)
+{
+    const struct profile *profile = survey->tally->profile;
+    struct budget budget = profile_budget(profile);
+    struct cost *costs = arena_alloc(survey->scratch, STATES, sizeof(*costs));
+    struct gang gang = {0};
+    for (enum state state = 0; state < STATES; state++) {
+        costs[state] = (struct cost){.state = state, .value = budget.spent[state]};
+        spend(&gang.spent, &costs[state]);
+        *list_push(survey->scratch, &gang.costs) = &costs[state];
+    }
+    *list_push(survey->scratch, &survey->gangs) = gang;
+}
+
+struct outline outline_make(const struct tally *tally, double on_cpu, struct arena *arena)
+{
+    const struct profile *profile = tally->profile;
+    bool is_served = profile->served.requests > 0;
+    struct outline outline = {.is_heap = profile->unit == UNIT_BYTES,
+                              .has_stacks = profile_has_stacks(profile),
+                              .is_cpu_only = profile->format && profile->sight == SIGHT_CPU,
+                              .is_estimate = is_one_gang(profile) ||
+                                             tally->total > 1.1 * profile_wall(profile),
+                              .has_tail = is_served && !profile->served.tail.is_flat};
+    struct arena scratch = {0};
+    struct survey survey = {tally, &scratch,
+                            .account_of =
+                                arena_alloc(&scratch, profile->frames.count, sizeof(uint32_t))};
+    for (size_t i = 0; i < profile->frames.count; i++)
+        survey.account_of[i] =
+            STATES + lexicon_add(&scratch, &survey.names, profile->frames.items[i].name);
+    size_t count = STATES + survey.names.strings.count;
+    survey.accounts = arena_alloc(&scratch, count, sizeof(struct account));
+    list_each (cost, &profile->costs)
+        if (cost->node && !cost->aside)
+            survey
+                .accounts[STATES + lexicon_add(&scratch, &survey.names,
+                                               tally_blame_named(tally, cost->node))]
+                .own += cost->value;
+    outline.has_stacks ? form_gangs(&survey) : share_budget(&survey);
+    list_each (gang, &survey.gangs)
+        share_out(&survey, gang);
+    double scale = outline.is_heap ? NAN : outline.is_cpu_only && on_cpu >= 0 ? on_cpu : 1;
+    for (size_t i = outline.is_heap || profile->format ? STATES : 0; i < count; i++)
+        if (i < STATES || survey.accounts[i].share > 0)
+            *list_push(arena, &outline.parts) = make_part(&survey, i, scale, arena);
+    if (outline.parts.count)
+        qsort(outline.parts.items, outline.parts.count, sizeof(struct part), by_share);
+    arena_release(&scratch);
+    return outline;
+}

@@ -1,0 +1,34 @@
+/* A profile, reduced to what Amdahl's law needs: the share of the wall time that would go with each
+ * function and each state. docs/method.md gives the method. */
+#pragma once
+
+#include "model/tally.h"
+
+struct part {
+    const char *name;
+    bool is_state;       /* a kind of time, and no function */
+    enum state state;    /* that it is mostly in */
+    bool is_large;       /* worth listing: it holds much, and itself answers for most of that */
+    double share, error; /* NAN in a profile of the heap */
+};
+
+struct outline {
+    bool is_heap, has_stacks, is_cpu_only;
+    bool is_estimate; /* threads run side by side or queue, so the shares need not be bounds */
+    bool has_tail;    /* its slowest requests are unlike the rest, which the shares are of */
+    LIST(struct part) parts; /* the largest first */
+};
+
+/* on_cpu is the share of the wall time that a CPU-only profile covers. */
+struct outline outline_make(const struct tally *tally, double on_cpu, struct arena *arena);
+
+/* NULL if there is none. A state goes before a function of its name, which "NAME()" picks. */
+const struct part *outline_find(const struct outline *outline, const char *name);
+
+/* How many times faster it would all be without the part. */
+double share_ceiling(double share);
+
+/* STATE_NONE if there is none. */
+enum state state_by_name(const char *name);
+/* Whether the name, as a target, means this function. */
+bool target_is_function(const char *target, const char *function);

@@ -1,0 +1,99 @@
+"""verify profiles again, and sets a microbenchmark's gain beside the system's."""
+import pytest
+
+from cases import entries, status
+from method import BRIEF, PIPELINE, aim, change, open_pipeline, remarks, why
+from profiles import LAB
+
+
+def profiled(document, unit="s"):
+    (profile,) = [profile for profile in document["profiles"] if profile["unit"] == unit]
+    return profile
+
+
+def test_the_target_shrinks_and_the_bottleneck_moves(repo):
+    open_pipeline(repo)
+    why(repo)
+    aim(repo, "store")
+    document = change(repo, store=2)
+    profile = profiled(document)
+    assert (profile["target"]["shift"], profile["source"], profile["bottleneck"]) == ("shrank", "target", "moved")
+    assert (profile["before"]["name"], profile["after"]["name"]) == ("store", "look_up")
+    assert profiled(document, "bytes")["total"]["shift"] == "noise"
+    assert repo.ask("report", "slow")["cases"][0]["entries"][-1]["profiles"] == document["profiles"]
+    report = repo.run("report", "slow").out
+    assert "The bottleneck moved" in report and "Allocation" not in report and remarks(repo) == []
+    # The kept change is the new baseline, and its profile gives the next ceiling.
+    prediction = aim(repo, "look_up", "time<0.5x")
+    assert prediction["baseline"] == 4 and prediction["ceiling"] > 2
+
+
+def test_a_win_from_elsewhere_and_its_cost_in_memory(repo):
+    open_pipeline(repo)
+    why(repo)
+    aim(repo, "look_up")
+    document = change(repo, store=2, copy=20000)
+    profile, heap = profiled(document), profiled(document, "bytes")
+    assert (document["hypothesis"], profile["source"], profile["fell"]["name"]) == ("supported", "elsewhere", "store")
+    assert (heap["rose"]["name"], heap["total"]["after"]) == ("store", pytest.approx(2e7, rel=0.4))
+    assert remarks(repo) == ["other-cause"] and "Allocation grew" in repo.run("report", "slow").out
+
+
+def test_verdicts_never_come_from_profiled_runs(repo):
+    log = repo.base / "log"
+    open_pipeline(repo, run=f"echo ${{PERFCASE_MARK_FD:+profiled}} >> {log}; {PIPELINE}")
+    assert change(repo, "--runs", 1, store=2).get("profiles", []) == []
+    why(repo)
+    log.write_text("")
+    document = repo.ask("verify", "slow", "--runs", 3, "--set", "look=1", expect=None)
+    runs = log.read_text().splitlines()
+    assert runs[:6] == [""] * 6 and set(runs[6:]) == {"profiled"} and document["comparisons"][0]["n"] == 3
+    assert repo.ask("verify", "slow", "--runs", 1, "--set", "look=2", "--no-profile", expect=None)["profiles"] == []
+
+
+def test_a_failure_under_the_profiler_costs_no_verdict(here):
+    open_pipeline(here, run=f"test -z \"$PERFCASE_MARK_FD\" -o {{store}} = 60 && {PIPELINE}")
+    why(here)
+    document = change(here, store=2)
+    assert (document["advice"], document["profiles"], len(entries(here))) == ("keep", [], 3)
+    assert "could not be profiled again" in document["warnings"][-1]
+
+
+def open_tiers(folder, system):
+    """The system's cost of a look-up is the parameter called system."""
+    folder.write("perfcase.yaml", f"""workloads:
+  micro: {{run: '{LAB / "pipeline"} --only-look-up --look-up-ms {{look}}', tier: micro, set: {{look: 6}}}}
+  app:
+    run: {LAB / "pipeline"} --look-up-ms {{{system}}} --store-ms {{store}}
+    set: {{{system}: 6, store: 60}}
+    margin: 10%
+""")
+    folder.ask("open", "slow", "--workload", "micro", "--workload", "app", *BRIEF)
+    why(folder, "--workload", "app")
+    aim(folder, "look_up", "micro:time<0.7x", "micro:time>0.95x")
+
+
+def test_a_micro_win_that_carries_over_path_by_path(repo):
+    open_tiers(repo, "look")
+    document = change(repo, look=1)
+    (forecast,) = document["forecasts"]
+    assert (forecast["micro"], forecast["macro"], forecast["outcome"]) == ("micro", "app", "carried")
+    assert forecast["predicted"] == pytest.approx(forecast["gain"] * forecast["share"])
+    assert forecast["predicted"] == pytest.approx(forecast["change"], abs=0.12)
+    assert [path["caller"] for path in forecast["paths"]] == ["serve_read", "serve_write"]
+    assert all(path["after"] < path["before"] for path in forecast["paths"])
+    assert [record["tier"] for record in document["sampling"]] == ["micro", None] and remarks(repo) == []
+
+
+def test_a_win_that_stayed_in_the_benchmark(repo):
+    open_tiers(repo, "other")
+    document = change(repo, "--max-runs=120", look=1)
+    assert (document["forecasts"][0]["outcome"], document["advice"]) == ("stayed", "revert")
+    assert "stayed in the benchmark" in document["explanation"] and "predict" in status(repo)["next"]
+
+
+def test_a_local_win_that_is_a_global_loss(repo):
+    open_tiers(repo, "look")
+    document = change(repo, look=1, store=130)
+    assert (document["forecasts"][0]["outcome"], document["advice"]) == ("loss", "revert")
+    assert "global loss" in repo.run("report", "slow").out
