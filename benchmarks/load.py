@@ -1,5 +1,5 @@
-"""load beside wrk and h2load, each on one CPU with nginx on another: what a request costs, how late it is sent,
-and the memory for many connections and long runs."""
+"""load beside wrk and h2load, each on one CPU with nginx on another: what a request costs, how late it is
+sent, and the memory for many connections and long runs."""
 import json
 import os
 import random
@@ -23,9 +23,11 @@ ROUNDS = 21
 CLIENT, SERVER = (["taskset", "-c", str(pick(os.sched_getaffinity(0)))] for pick in (min, max))
 CONFIGURATION = """daemon off; master_process off; pid nginx.pid; events {{ worker_connections 12000; }}
 http {{
-    client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
+    client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
+    uwsgi_temp_path tmp; scgi_temp_path tmp;
     access_log off; keepalive_requests 1000000000; ssl_certificate cert.pem; ssl_certificate_key key.pem;
-    server {{ listen 127.0.0.1:{} backlog=4096; listen 127.0.0.1:{} ssl; listen 127.0.0.1:{} http2; return 200 ok; }}
+    server {{ listen 127.0.0.1:{} backlog=4096; listen 127.0.0.1:{} ssl; listen 127.0.0.1:{} http2;
+             return 200 ok; }}
 }}"""
 
 
@@ -40,14 +42,20 @@ def nginx() -> Iterator[list[str]]:
     """Gives its URLs for HTTP/1.1, HTTPS and HTTP/2."""
     ports = [free_port() for _ in range(3)]
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -keyout key.pem -out cert.pem".split(),
-                       cwd=folder, check=True, stderr=subprocess.DEVNULL)
+        subprocess.run(
+            "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -keyout key.pem -out cert.pem".split(),
+            cwd=folder,
+            check=True,
+            stderr=subprocess.DEVNULL,
+        )
         Path(folder, "nginx.conf").write_text(CONFIGURATION.format(*ports))
-        with subprocess.Popen([*SERVER, str(NGINX), "-p", folder, "-e", "error.log", "-c", "nginx.conf"]) as server:
+        with subprocess.Popen([*SERVER, str(NGINX), "-p", folder, "-e", "error.log", "-c",
+                               "nginx.conf"]) as server:
             try:
                 while not Path(folder, "nginx.pid").exists() and server.poll() is None:
                     time.sleep(0.05)
-                yield [f"{scheme}://127.0.0.1:{port}/" for scheme, port in zip(["http", "https", "http"], ports)]
+                yield [f"{scheme}://127.0.0.1:{port}/"
+                       for scheme, port in zip(["http", "https", "http"], ports)]
             finally:
                 server.kill()
 
@@ -80,7 +88,8 @@ def cost(title: str, own: list[str], peer: list[str]) -> list[str]:
 
 
 def peak(command: list[str]) -> float:
-    return float(perfcase_bench("--runs", "1", line(command))["benchmarks"][0]["metrics"]["rss"]["median"]) / 2**20
+    return float(perfcase_bench("--runs", "1",
+                                line(command))["benchmarks"][0]["metrics"]["rss"]["median"]) / 2**20
 
 
 def main() -> None:
@@ -90,7 +99,8 @@ def main() -> None:
         print_table(["Requests per CPU-second", "Peer", "perfcase", "Ratio"], [
             cost("HTTP/1.1", ["-c40", http], ["wrk", "-t1", "-c40", "-d2", http]),
             cost("HTTPS", ["-c40", https], ["wrk", "-t1", "-c40", "-d2", https]),
-            cost("HTTP/2", ["-c4", "--http2", "--streams", "10", http2], ["h2load", "-c4", "-m10", "-D2", http2]),
+            cost("HTTP/2", ["-c4", "--http2", "--streams", "10", http2],
+                 ["h2load", "-c4", "-m10", "-D2", http2]),
         ])
         runs = [ask("-R10k", "-d2", http)["generator"] for _ in range(ROUNDS)]
         lags = sorted(1e6 * run["lag_p99"] for run in runs)
@@ -98,7 +108,9 @@ def main() -> None:
             ["Lag at p99", f"{lags[ROUNDS // 2]:.0f} µs", f"{lags[0]:.0f} to {lags[-1]:.0f}"],
             ["CPU", f"{statistics.median(run['cpu'] for run in runs) / 2:.0%}", ""]])
         many = ask("-c10k", "-R10k", "-d3", http)
-        print(f"{many['connections']} connections held, and {many['errors']} of {many['count']} requests failed.\n")
+        print(
+            f"{many['connections']} connections held; {many['errors']} of {many['count']} requests failed.\n"
+        )
         rows = []
         for connections, seconds in [(40, 3), (40, 30), (10000, 3)]:
             flags = [f"-c{connections}", f"-d{seconds}", http]

@@ -30,7 +30,8 @@ with open(sys.argv[1] + ".go") as go, open(sys.argv[1] + ".done", "w") as done:
 def ratio_of_one_pair(profiler: list[str], laps: int, variables: dict[str, str]) -> float:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         ends = []
-        for name, prefix in (("plain", []), ("profiled", profiler)):
+        for name in ("plain", "profiled"):
+            prefix = profiler if name == "profiled" else []
             path = f"{folder}/{name}"
             os.mkfifo(path + ".go")
             os.mkfifo(path + ".done")

@@ -15,7 +15,8 @@ MB = 10**6
 STACKS = 5000
 AWK = {
     "folded": '{ n = $NF; $NF = ""; sum[$0] += n } END { for (s in sum) print s sum[s] }',
-    "perf-script": '/^\\t/ { s = $2 ";" s; next } /^$/ { sum[s]++; s = "" } END { for (s in sum) print s, sum[s] }',
+    "perf-script": '/^\\t/ { s = $2 ";" s; next } /^$/ { sum[s]++; s = "" } '
+                   'END { for (s in sum) print s, sum[s] }',
 }
 
 
@@ -43,8 +44,16 @@ def writers(source: random.Random) -> dict[str, tuple[str, Callable[[], str]]]:
                       for name in reversed(stack)) for stack in stacks]
     return {
         "folded": ("", lambda: f"{source.choice(folded)} {source.randrange(1, 99)}\n"),
-        "perf-script": ("", lambda: f"server 4321 [001] 100.000100: 1001001 cpu-clock:\n{source.choice(frames)}\n"),
-        "go": ("", lambda: f"BenchmarkCase{source.randrange(100)}-8 1000 {source.random() * 999:.1f} ns/op 48 B/op\n"),
+        "perf-script": (
+            "",
+            lambda: f"server 4321 [001] 100.000100: 1001001 cpu-clock:\n{source.choice(frames)}\n",
+        ),
+        "go": (
+            "",
+            lambda: (
+                f"BenchmarkCase{source.randrange(100)}-8 1000 {source.random() * 999:.1f} ns/op 48 B/op\n"
+            ),
+        ),
         "numbers": ("", lambda: f"{source.random():.9f}\n"),
         "table": ("name,ms,rows\n", lambda: f"case {source.randrange(100)},{source.random():.6f},1200\n"),
         "jsonl": repeated("jsonl/runs.jsonl"),

@@ -42,8 +42,8 @@ NAMED static void pool_acquire(void)
     }
     while (!waiter.has_connection)
         pthread_cond_wait(&waiter.turn, &pool_lock);
-    pthread_mutex_unlock(
-        &pool_lock); // NOLINT(clang-analyzer-core.StackAddressEscape): it has left the queue
+    // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): it has left the queue
+    pthread_mutex_unlock(&pool_lock);
 }
 
 NAMED static void pool_release(void)

@@ -133,7 +133,7 @@ static bool is_baseline(const struct baseline *baseline, const char *tree,
 {
     struct strings changed;
     struct error unknown;
-    struct verification as_profiled = {.snapshot = {tree, tree}, .set = *set};
+    struct verification as_profiled = {.snapshot = {tree, tree, NULL}, .set = *set};
     return changes_list(&changed, baseline, &as_profiled,
                         &(struct step){step->ledger, &(struct observer){.arena = step->arena},
                                        step->arena, false, 0},

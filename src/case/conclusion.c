@@ -198,6 +198,13 @@ static void withhold(struct verification *verification, const char *reason, cons
     advise(verification, ADVICE_CONTINUE, explanation);
 }
 
+static void reject_shedding(struct verification *verification)
+{
+    if (verification->hypothesis != DECISION_FAILS)
+        withhold(verification, "more requests fail than with the baseline", NULL);
+    advise(verification, ADVICE_REVERT, "The change makes more requests fail: revert it.");
+}
+
 /* What a gain too small to see is worth depends on the time that is left to find a larger one. */
 static void advise_by_time(struct verification *verification, struct time_box box,
                            struct arena *arena)
@@ -248,9 +255,8 @@ void conclusion_draw(struct verification *verification, const struct plans *plan
     if (conclusion_sees_new_failure(results, CANDIDATE))
         withhold(verification, "the candidate exits with a status that the baseline never had",
                  "Find out why the candidate fails before you trust its time.");
-    else if (sheds_load(results) && verification->advice != ADVICE_REVERT)
-        withhold(verification, "more requests fail than with the baseline",
-                 "Find out why they fail before you trust the rest.");
+    else if (sheds_load(results))
+        reject_shedding(verification);
     else if (circumstances->may_share_code && !conclusion_sees_difference(results) &&
              verification->hypothesis != DECISION_HOLDS)
         withhold(verification, MAY_SHARE_CODE,

@@ -128,7 +128,8 @@ static bool warn_of_load(const struct plan *plan, const struct step *step)
             texts[k] =
                 texts[k] && keys[i] == KEY_URL ? secrets_hide_in_url(texts[k], arena) : texts[k];
         note(&since_opening, name, texts[0], texts[1], arena);
-        note(&between, name, texts[1], texts[2], arena);
+        if (keys[i] != KEY_URL)
+            note(&between, name, texts[1], texts[2], arena);
         is_other_load |=
             (keys[i] == KEY_RATE || keys[i] == KEY_CONNECTIONS) && !text_equal(texts[0], texts[2]);
     }

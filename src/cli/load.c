@@ -69,9 +69,13 @@ static bool read_rates(struct job_of_load *job, struct workload *workload, struc
             (*rate > 1e7 && !error_set(&session->err, "'%s' is more than ten million", *item)))
             return error_wrap(&session->err, "--rate");
     }
-    if (!items.count || (job->is_search && items.count > 1))
+    if (!job->rates.items || (job->is_search && items.count > 1))
         return error_set(&session->err, "--rate: give %s",
                          job->is_search ? "one, at which --find-rate starts" : "a number");
+    if (items.count == 2 && strlen(items.items[0]) == 1 &&
+        strspn(items.items[1], "0123456789") == 3)
+        observer_warn(&session->observer,
+                      "--rate %s is two rates. Write thousands without a comma.", text);
     values_sort(job->rates.items, job->rates.count);
     workload->values[KEY_RATE] = (struct strings){0};
     strings_add(session->arena, &workload->values[KEY_RATE],

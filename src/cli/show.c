@@ -2,6 +2,7 @@
 #include "format/latency_json.h"
 #include "format/profile_json.h"
 #include "format/results_json.h"
+#include "reader/shards.h"
 #include "report/file_view.h"
 #include "report/profile_view.h"
 
@@ -90,10 +91,14 @@ static void write_measurements(struct json_writer *writer, const void *subject)
 static bool gather(struct dataset *datasets, const struct arguments *arguments,
                    struct session *session)
 {
-    size_t count = arguments->positional.count, shards = datasets->latency.shard.count;
-    if (shards > count)
-        observer_warn(&session->observer, "This is only %zu of the run's %zu shards.", count,
-                      shards);
+    size_t count = arguments->positional.count;
+    struct shard alone = datasets->latency.shard;
+    struct strings notes = {0};
+    if (!shards_join(datasets, count, &notes, session->arena, &session->err))
+        return false;
+    datasets->latency.shard = count == 1 ? alone : datasets->latency.shard;
+    list_each (note, &notes)
+        observer_warn(&session->observer, "%s", *note);
     for (size_t i = 0; i < count; i++) {
         const char *label = file_command_label(arguments, i, session->arena);
         list_each (benchmark, &datasets[i].results.benchmarks)
@@ -101,7 +106,10 @@ static bool gather(struct dataset *datasets, const struct arguments *arguments,
                 benchmark->variant = *benchmark->variant ? text_format(session->arena, "%s: %s",
                                                                        label, benchmark->variant)
                                                          : label;
-        if (i && !dataset_merge(datasets, &datasets[i], session->arena, &session->err))
+        if (!datasets->format)
+            *datasets = datasets[i];
+        else if (i && datasets[i].format &&
+                 !dataset_merge(datasets, &datasets[i], session->arena, &session->err))
             return error_wrap(&session->err, "%s", label);
     }
     datasets->profile.warnings = datasets->results.warnings = session->observer.warnings;

@@ -48,7 +48,7 @@ void floors_record(struct results *results, const struct plan *plan,
         const struct benchmark *baseline = results_baseline(results, benchmark->name);
         const struct benchmark *origin =
             criteria->origin ? results_find(results, benchmark->name, criteria->origin) : baseline;
-        struct floor floor;
+        struct floor floor = {0};
         struct error checked_before;
         if ((benchmark == baseline && plan->variants.count > 1) ||
             !criteria_is_contender(criteria, benchmark->variant) ||

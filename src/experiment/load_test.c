@@ -72,5 +72,8 @@ bool load_test_capacity(struct capacity *out, const struct plan *plan, const str
         }
     }
     out->was_interrupted = !ok && err->kind == ERROR_INTERRUPTED;
-    return clear_away((ok || out->was_interrupted) && out->runs.count, &stage, observer);
+    bool is_answered = false;
+    list_each (run, &out->runs)
+        is_answered = is_answered || !ok || load_run_check_answers(run, arena, err);
+    return clear_away((ok || out->was_interrupted) && is_answered, &stage, observer);
 }

@@ -43,8 +43,8 @@ static const char *take_fingerprint(const char *path, off_t size, struct arena *
 
 static const char *find_on_path(const char *name, struct arena *arena)
 {
-    const char *all = getenv("PATH") ? getenv("PATH") : "";
-    struct strings folders = text_split(arena, all, strlen(all), ':');
+    const char *all = getenv("PATH");
+    struct strings folders = text_split(arena, all ? all : "", all ? strlen(all) : 0, ':');
     list_each (folder, &folders) {
         const char *path = path_join(arena, *folder, name);
         if (**folder == '/' && access(path, X_OK) == 0 && !file_is_directory(path))

@@ -92,6 +92,7 @@ static bool make_plan(struct plan *plan, const struct workload *workload, struct
     plan->name = workload->name ? workload->name : plan->variants.items[0].label;
     const char *metric = workload_value(workload, KEY_METRIC);
     plan->criteria.metric = metric ? metric : usual_metric(plan);
+    plan->criteria.minds_errors = plan->is_service;
     plan->criteria.margin = workload_quantity(workload, KEY_MARGIN, 0.02);
     /* What a command will report is known only once it has run. */
     if (command_reports_value(workload))

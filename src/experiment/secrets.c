@@ -17,7 +17,7 @@ static bool is_secret(const char *name, const char *value)
     static const char *const sure[] = {"auth",   "cookie",  "token",     "secret",     "passw",
                                        "pwd",    "session", "signature", "credential", "jwt",
                                        "apikey", "api-key", "api_key",   "access-key", "access_key",
-                                       "csrf",   "xsrf"};
+                                       "csrf",   "xsrf",    "hmac"};
     for (size_t i = 0; i < COUNT_OF(sure); i++)
         if (strcasestr(name, sure[i]))
             return true;
@@ -26,12 +26,35 @@ static bool is_secret(const char *name, const char *value)
            ((strcasestr(name, "key") || !strcasecmp(name, "code")) && strlen(value) >= 16);
 }
 
-static const char *hide(const char *value, struct arena *arena)
+/* Nothing but {NAME} and ${NAME}. */
+static bool is_reference(const char *at, const char *end)
 {
-    struct strings parts = text_split(arena, value, strlen(value), ';');
-    list_each (part, &parts)
-        if (!text_ends_with(*part, "}") || !strchr(*part, '{') || strchr(*part, '"'))
+    while (at < end) {
+        at += *at == '$';
+        size_t length = *at == '{' ? strspn(at + 1, NAME_CHARACTERS "-") : 0;
+        if (!length || at[1 + length] != '}')
+            return false;
+        at += length + 2;
+    }
+    return true;
+}
+
+/* A value is kept only if all that could be secret in it is filled in later. It may begin with a
+ * scheme or a user's name, and its parts may have names. */
+static const char *hide(const char *value)
+{
+    static const char *const schemes[] = {"bearer ", "basic ", "token ", "digest ", "apikey "};
+    const char *at = value + (value[strcspn(value, ":{ =")] == ':' ? strcspn(value, ":") : 0);
+    for (size_t i = 0; i < COUNT_OF(schemes); i++)
+        at = strncasecmp(value, schemes[i], strlen(schemes[i])) ? at : value + strlen(schemes[i]);
+    if (!strchr(at, '{'))
+        return MARK;
+    for (const char *end; *(at += strspn(at, " ;,:")); at = end) {
+        size_t name = strspn(at, NAME_CHARACTERS "-.");
+        end = at + strcspn(at, " ;,:");
+        if (!is_reference(at[name] == '=' && at + name + 1 < end ? at + name + 1 : at, end))
             return MARK;
+    }
     return value;
 }
 
@@ -46,16 +69,17 @@ const char *secrets_hide_in_url(const char *url, struct arena *arena)
         start[strcspn(start, ":/")] == ':' &&
         !strchr("/?", start[strcspn(start, ":") + 1 +
                             strspn(start + strcspn(start, ":") + 1, "0123456789{port}")]);
-    const char *sign = memrchr(start, '@', has_colon ? strlen(start) : strcspn(start, "/?#"));
+    const char *sign = memrchr(start, '@', strcspn(start, "/?#"));
+    sign = sign || !has_colon ? sign : strrchr(start, '@');
     builder_add_bytes(&out, url, (size_t)(start - url));
     if (sign)
-        builder_add(&out, hide(text_copy(arena, start, (size_t)(sign - start)), arena));
+        builder_add(&out, hide(text_copy(arena, start, (size_t)(sign - start))));
     for (const char *at = sign ? sign : start; *at;) {
-        size_t length = strcspn(at + 1, "?&#") + 1, name = strcspn(at, "=");
-        bool is_pair = strchr("?&#", *at) && name < length;
+        size_t length = strcspn(at + 1, "?&#;") + 1, name = strcspn(at, "=");
+        bool is_pair = strchr("?&#;", *at) && name < length;
         const char *value = is_pair ? text_copy(arena, at + name + 1, length - name - 1) : "";
         if (is_pair && is_secret(text_copy(arena, at + 1, name - 1), value))
-            builder_format(&out, "%.*s=%s", (int)name, at, hide(value, arena));
+            builder_format(&out, "%.*s=%s", (int)name, at, hide(value));
         else
             builder_add_bytes(&out, at, length);
         at += length;
@@ -73,10 +97,10 @@ static const char *hide_in(const char *text, enum workload_key key, struct arena
                *value = text_trim(arena, text + strlen(name) + 1);
     if (!is_secret(name, value))
         return text_format(arena, "%s:%s", name,
-                           strstr(value, "://")
+                           strstr(value, "://") || *value == '/'
                                ? secrets_hide_in_url(text + strlen(name) + 1, arena)
                                : text + strlen(name) + 1);
-    return hide(value, arena) == value ? text : text_format(arena, "%s: " MARK, name);
+    return hide(value) == value ? text : text_format(arena, "%s: " MARK, name);
 }
 
 void secrets_hide_in_workload(struct workload *workload, struct observer *observer,

@@ -71,9 +71,7 @@ bool server_attend(struct server *server, double seconds, struct error *err)
         (seconds > 0 && clock_seconds() - server->looked_at < look_gap_s))
         return true;
     server->looked_at = clock_seconds();
-    /* Ctrl-C reaches the service too. */
-    return check_alive(server, err) ||
-           (hooks_are_interrupted(server->hooks) && error_interrupted(err));
+    return check_alive(server, err);
 }
 
 /* Each of these sets *lack to why it is not ready, or to NULL. */
@@ -88,9 +86,9 @@ static bool try_request(const char **lack, struct server *server, const struct l
     if (!generator)
         return false;
     generator_finish(&run, generator, arena);
-    *lack = run.throughput > 0 ? NULL
-            : run.complaint    ? run.complaint
-                               : load_run_list_faults(&run, arena);
+    *lack = run.latency.errors < run.latency.count ? NULL
+            : run.complaint                        ? run.complaint
+                                                   : load_run_list_faults(&run, arena);
     return ok;
 }
 

@@ -87,6 +87,22 @@ static bool generate(struct session *session, struct error *err)
     return ok && server_attend(server, 0, err);
 }
 
+/* A run in which everything fails is still a result where it is one rate among several, or a lone
+ * run against a running service, which counts the failures by kind. */
+static bool check_served(const struct session *session, struct error *err)
+{
+    const struct server *server = &session->service->server;
+    bool is_started = server->launcher.runner;
+    if (is_started && session->run->faults[FAULT_REFUSED] > 0 &&
+        !generator_can_connect(&session->spec.url)) {
+        error_workload(err, "the service stopped listening on port %s", session->spec.url.port);
+        return server_blame(server, err);
+    }
+    bool needs_answers = session->profiling || (is_started && !(session->order->rate > 0));
+    return !needs_answers || load_run_check_answers(session->run, session->arena, err) ||
+           server_blame(server, err);
+}
+
 static bool check_reached(const struct session *session, struct error *err)
 {
     const struct load_run *run = session->run;
@@ -136,7 +152,8 @@ static bool serve(struct session *session, struct error *err)
     }
     server->profiler = watch->is_from_start ? watch->profiler : NULL;
     bool ok = server_start(server, session->variant, &session->spec, &session->scratch, err) &&
-              await_start(session, err) && generate(session, err) && check_reached(session, err);
+              await_start(session, err) && generate(session, err) && check_reached(session, err) &&
+              check_served(session, err);
     if (server->profiler) {
         profiler_end(server->profiler, NULL, 0);
         if (ok || (err->kind == ERROR_INTERRUPTED && session->run->latency.count > 0))
@@ -197,19 +214,11 @@ bool service_load(struct load_run *out, const struct instrument *instrument, siz
         &(struct session){instrument->state, variant, order, .arena = arena, .run = out}, err);
 }
 
-static bool check_answered(const struct load_run *run, struct arena *arena, struct error *err)
-{
-    if (run->throughput > 0)
-        return true;
-    error_workload(err, "every request failed: %s", load_run_list_faults(run, arena));
-    return error_remedy(err, "Try the request by hand, to see why.");
-}
-
 /* A sample must be finite, so a quantile among failed requests is put beyond every limit. */
 static void take_values(struct sample *sample, const struct load_run *run,
                         const struct criteria *criteria)
 {
-    double beyond_s = 30;
+    double beyond_s = FAILED_QUANTILE_S;
     list_each (condition, &criteria->conditions)
         beyond_s =
             fmax(beyond_s, condition->limit.unit == UNIT_SECONDS ? 2 * condition->limit.value : 0);
@@ -236,7 +245,7 @@ static bool measure(void *state, size_t variant, struct run_id id, struct sample
             &(struct session){service, variant, &order, .arena = &scratch, .run = &run}, err);
         is_sound = ok && load_run_check_generator(&run, NULL, err);
     }
-    if ((ok = is_sound && check_answered(&run, &scratch, err)))
+    if ((ok = is_sound && load_run_check_answers(&run, &scratch, err)))
         take_values(sample, &run, &plan->criteria);
     if (ok && !id.warmup && run.latency.errors > 0)
         observer_warn(
@@ -315,6 +324,7 @@ bool service_open(struct instrument *out, const struct plan *plan, struct observ
     if (!hooks_open(&service->hooks, &out->shell, plan, observer, arena, err))
         return false;
     service->server = (struct server){.hooks = &service->hooks, .launcher = service->hooks.runs};
+    service->server.launcher.has_own_group = true;
     find_ports(service, plan);
     /* So that a mistake is found before anything runs. */
     struct load_spec spec;

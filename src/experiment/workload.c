@@ -351,9 +351,9 @@ static struct strings merge_by_name(const struct strings *old, const struct stri
         strings_add(arena, &merged, *text);
     list_each (text, new) {
         size_t i = 0;
-        while (i < old->count && !is_same(merged.items[i], *text))
+        while (i < old->count && !is_same(old->items[i], *text))
             i++;
-        if (i < old->count)
+        if (i < old->count && merged.items)
             merged.items[i] = *text;
         else
             strings_add(arena, &merged, *text);

@@ -26,6 +26,7 @@ struct generator {
     struct worker *workers;
     size_t opened, started;
     struct rlimit descriptor_limit;
+    size_t wanted_connections;
 };
 
 static bool accepts(const struct addrinfo *address)
@@ -140,6 +141,7 @@ struct generator *generator_start(const struct load_spec *spec, struct error *er
         abort();
     struct crew *crew = &generator->crew;
     generator->spec = *spec;
+    generator->wanted_connections = spec->connections;
     crew->spec = &generator->spec;
     getrlimit(RLIMIT_NOFILE, &generator->descriptor_limit);
     scoreboard_open(&crew->board, spec->threads, spec->duration_s);
@@ -196,13 +198,34 @@ static void gather_latency(struct load_run *run, struct generator *generator, ui
     run->latency.duration_s = run->duration_s;
 }
 
-/* Replies end later than their requests began, so it is their own span that they are spread over.
- */
+static void gather_quarters(struct load_run *run, struct generator *generator)
+{
+    for (size_t quarter = 0; quarter < QUARTERS; quarter++) {
+        struct histogram *sum = &generator->workers->quarters[quarter];
+        for (size_t i = 1; i < run->threads; i++)
+            histogram_add(sum, &generator->workers[i].quarters[quarter]);
+        for (size_t k = 0; k < COUNT_OF(run->quartiles[0]); k++)
+            run->quartiles[quarter][k] =
+                sum->count ? histogram_at(sum, ceil((double)(sum->count * (k + 1)) / 4)) : NAN;
+    }
+}
+
+/* A service that falls behind goes on answering past the end, so its replies are spread over their
+ * own span. */
+static double find_throughput(const struct load_run *run, double answered, double credit,
+                              double span_s)
+{
+    if (!(run->rate > 0))
+        return credit / run->duration_s;
+    return answered /
+           (load_run_falls_behind(run) ? fmax(run->duration_s, span_s) : run->duration_s);
+}
+
 static void gather(struct load_run *run, struct generator *generator, struct arena *arena)
 {
     struct histogram *lag = &generator->workers->lag;
     uint64_t first_ns = UINT64_MAX, last_ns = 0, longest_ns = 0;
-    double answered = (double)generator->crew.board.total.times.count;
+    double answered = (double)generator->crew.board.total.times.count, credit = 0;
     for (struct worker *worker = generator->workers; worker < generator->workers + run->threads;
          worker++) {
         if (worker != generator->workers)
@@ -211,6 +234,8 @@ static void gather(struct load_run *run, struct generator *generator, struct are
         last_ns = MAX(last_ns, worker->last_done_ns);
         longest_ns = MAX(longest_ns, worker->longest_ns);
         run->mean_s += worker->total_s / answered;
+        credit += worker->credit;
+        run->redirects += (double)worker->redirects;
         run->late += (double)worker->late;
         run->bytes += (double)worker->bytes;
         run->cpu_s += worker->cpu_s;
@@ -223,12 +248,14 @@ static void gather(struct load_run *run, struct generator *generator, struct are
             run->first_fault = worker->first_fault;
         }
     }
-    run->throughput =
-        answered > 0 ? answered / fmax(run->duration_s, (double)(last_ns - first_ns) / 1e9) : 0;
     for (enum quantile quantile = 0; quantile < QUANTILES; quantile++)
         run->lag_s[quantile] =
             lag->count ? histogram_at(lag, quantile_rank(quantile, (double)lag->count)) : NAN;
     gather_latency(run, generator, longest_ns, arena);
+    gather_quarters(run, generator);
+    run->throughput =
+        answered > 0 ? find_throughput(run, answered, credit, (double)(last_ns - first_ns) / 1e9)
+                     : 0;
 }
 
 void generator_finish(struct load_run *out, struct generator *generator, struct arena *arena)
@@ -245,6 +272,9 @@ void generator_finish(struct load_run *out, struct generator *generator, struct 
         .is_http2 = spec->is_http2,
         .was_interrupted = !is_done,
         .connections = crew->most_open,
+        .cap = !spec->opens_as_needed || crew->most_open < spec->connections ? CAP_NONE
+               : spec->connections < generator->wanted_connections           ? CAP_DESCRIPTORS
+                                                                             : CAP_USUAL,
         .threads = spec->threads,
         .seed = spec->script.seed,
         .duration_s = fmax(1e-9, fmin(spec->duration_s, window.to - window.from)),

@@ -57,6 +57,7 @@ static void receive(struct link *link, const char *bytes, size_t length)
         used++;
     enum fault fault =
         used < length && !response->fault ? FAULT_MALFORMED : response_fault(response);
+    link->berth->flights->status = link->flying ? response->status : 0;
     if (used < length || response->closes || link->sent < link->out.length)
         link_close(link, fault);
     else
@@ -69,11 +70,17 @@ static enum fault fault_at_close(const struct link *link, const struct flight *f
     return response_fault(&link->response);
 }
 
+static bool is_unsent(const struct link *link, const struct flight *flight)
+{
+    (void)link, (void)flight;
+    return false;
+}
+
 static void abandon(struct link *link, struct flight *flight)
 {
     (void)flight;
     link_close(link, FAULT_TIMEOUT);
 }
 
-const struct protocol http1_protocol = {nothing, is_willing,     submit,  nothing,
-                                        receive, fault_at_close, abandon, nothing};
+const struct protocol http1_protocol = {nothing,        is_willing, submit,  nothing, receive,
+                                        fault_at_close, is_unsent,  abandon, nothing};

@@ -175,10 +175,16 @@ static enum fault fault_at_close(const struct link *link, const struct flight *f
     return flight->status ? FAULT_TRUNCATED : FAULT_CLOSED;
 }
 
+/* A request gets its stream only once the server allows one more. */
+static bool is_unsent(const struct link *link, const struct flight *flight)
+{
+    return flight->stream > 0 && !nghttp2_session_find_stream(link->session, flight->stream);
+}
+
 static void end(struct link *link)
 {
     nghttp2_session_del(link->session);
 }
 
-const struct protocol http2_protocol = {begin,   is_willing,     submit,  produce,
-                                        receive, fault_at_close, abandon, end};
+const struct protocol http2_protocol = {begin,          is_willing, submit,  produce, receive,
+                                        fault_at_close, is_unsent,  abandon, end};

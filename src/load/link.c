@@ -72,10 +72,15 @@ void link_close(struct link *link, enum fault fault)
     struct worker *worker = link->worker;
     if (link->state == LINK_CLOSED)
         return;
-    for (struct flight *flight = link->berth->flights; link->flying; flight++)
-        if (flight->link == link)
+    for (struct flight *flight = link->berth->flights; link->flying; flight++) {
+        if (flight->link != link)
+            continue;
+        if (link->has_answered && link->protocol->is_unsent(link, flight))
+            worker_retry(worker, flight);
+        else
             worker_land(worker, flight,
                         fault == FAULTS ? link->protocol->fault_at_close(link, flight) : fault);
+    }
     if (link->state == LINK_OPEN)
         worker->crew->open--;
     else

@@ -19,6 +19,7 @@ struct link {
     uint32_t interest;
     bool may_hold_more; /* than was read, so that epoll must look at the socket again */
     size_t flying;
+    bool has_answered;
     struct builder out;
     size_t sent;                     /* of out */
     struct response response;        /* HTTP/1.1 */
@@ -35,6 +36,7 @@ struct protocol {
     void (*receive)(struct link *link, const char *bytes, size_t length);
     /* What a request comes to when the server closes the connection. */
     enum fault (*fault_at_close)(const struct link *link, const struct flight *flight);
+    bool (*is_unsent)(const struct link *link, const struct flight *flight);
     void (*abandon)(struct link *link, struct flight *flight);
     void (*end)(struct link *link);
 };

@@ -60,7 +60,10 @@ static void close_second(struct scoreboard *board)
 {
     struct score *score = find_open(board, board->seconds.count);
     double errors = score_errors(score), count = (double)score->times.count + errors;
-    double length_s = fmin(1, board->duration_s - (double)board->seconds.count), at[3];
+    double start_s = (double)board->seconds.count, at[3];
+    double length_s = start_s < board->duration_s
+                          ? fmin(1, fmax(board->duration_s, board->lasted_s) - start_s)
+                          : 1;
     const enum quantile shown[] = {QUANTILE_50, QUANTILE_99, QUANTILE_MAX};
     for (size_t i = 0; i < COUNT_OF(shown); i++)
         at[i] = count > 0 ? histogram_at(&score->times, quantile_rank(shown[i], count)) : NAN;
@@ -75,7 +78,7 @@ void scoreboard_hand_in(struct scoreboard *board, size_t worker, struct score *s
     pthread_mutex_lock(&board->lock);
     score_add(find_open(board, board->reached[worker]), score);
     score_add(&board->total, score);
-    board->duration_s = fmax(board->duration_s, lasted_s);
+    board->lasted_s = fmax(board->lasted_s, lasted_s);
     board->reached[worker] = next_second;
     for (size_t i = 0; i < board->workers; i++)
         next_second = MIN(next_second, board->reached[i]);

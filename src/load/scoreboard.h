@@ -21,7 +21,7 @@ struct open_second {
 struct scoreboard {
     pthread_mutex_t lock;
     struct arena arena;
-    double duration_s;
+    double duration_s, lasted_s;
     size_t workers, *reached;      /* for each worker: the first second that it may yet hand in */
     LIST(struct open_second) open; /* those before seconds.count are spare */
     LIST(struct load_second) seconds;

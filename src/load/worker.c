@@ -64,8 +64,20 @@ void worker_close(struct worker *worker)
     arena_release(&worker->arena);
 }
 
+static void credit(struct worker *worker, uint64_t due_ns, uint64_t now)
+{
+    uint64_t from = MAX(due_ns, worker->counted_ns), to = MIN(now, worker->end_ns);
+    if (from == due_ns && to == now)
+        worker->credit++;
+    else if (to > from)
+        worker->credit += (double)(to - from) / (double)(now - due_ns);
+}
+
 static void count(struct worker *worker, uint64_t due_ns, uint64_t now, enum fault fault)
 {
+    bool is_open_loop = worker->spec->rate > 0;
+    if (!fault && !is_open_loop)
+        credit(worker, due_ns, now);
     if (due_ns < worker->counted_ns)
         return;
     worker->longest_ns = MAX(worker->longest_ns, now - due_ns);
@@ -76,6 +88,10 @@ static void count(struct worker *worker, uint64_t due_ns, uint64_t now, enum fau
     if (fault)
         return;
     histogram_record(&worker->score.times, now - due_ns, 1);
+    if (is_open_loop)
+        histogram_record(&worker->quarters[QUARTERS * (due_ns - worker->counted_ns) /
+                                           (worker->end_ns - worker->counted_ns)],
+                         now - due_ns, 1);
     worker->total_s += (double)(now - due_ns) / 1e9;
     worker->first_done_ns = worker->first_done_ns ? worker->first_done_ns : now;
     worker->last_done_ns = now;
@@ -85,10 +101,14 @@ void worker_land(struct worker *worker, struct flight *flight, enum fault fault)
 {
     uint64_t now = clock_nanoseconds();
     count(worker, flight->due_ns, now, fault);
-    if (flight->link)
+    worker->redirects += !fault && flight->status / 100 == 3 && flight->status != 304 &&
+                         flight->due_ns >= worker->counted_ns;
+    if (flight->link) {
+        flight->link->has_answered |= flight->status != 0;
         flight->link->flying--;
+    }
     flight->link = NULL;
-    flight->refusals = 0;
+    flight->refusals = flight->status = 0;
     TAILQ_REMOVE(&worker->flying, flight, queue);
     if (worker->spec->opens_as_needed)
         TAILQ_INSERT_HEAD(&worker->free, flight, queue);
@@ -102,7 +122,9 @@ void worker_land(struct worker *worker, struct flight *flight, enum fault fault)
 
 void worker_retry(struct worker *worker, struct flight *flight)
 {
-    if (++flight->refusals > MOST_REFUSALS) {
+    /* Only connections that answer nothing count against it. The time-out bounds the rest. */
+    flight->refusals = flight->link->has_answered ? 1 : flight->refusals + 1;
+    if (flight->refusals > MOST_REFUSALS) {
         worker_land(worker, flight, FAULT_RESET);
         return;
     }
@@ -252,7 +274,7 @@ static void get_ready(struct worker *worker)
         crew->must_stop = crew->must_stop || !crew->has_hope;
         crew->start_ns = crew->earliest_ns ? crew->earliest_ns : now + 2 * MS;
     }
-    while (!crew->must_stop && (!crew->start_ns || (now = clock_nanoseconds()) < crew->start_ns))
+    while (!crew->must_stop && (!crew->start_ns || clock_nanoseconds() < crew->start_ns))
         await(worker, crew->start_ns ? crew->start_ns : clock_nanoseconds() + MS / 2);
 }
 

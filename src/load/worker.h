@@ -14,7 +14,8 @@
 
 enum {
     RECEIVED_BYTES = 64 << 10,
-    MOST_SLOWEST = 20000
+    MOST_SLOWEST = 20000,
+    QUARTERS = 4
 };
 
 /* What all workers share. */
@@ -37,9 +38,9 @@ struct flight {
     struct link *link; /* NULL while it waits to be sent again */
     uint64_t number, due_ns, sent_ns;
     unsigned refusals;
+    unsigned status;
     /* For HTTP/2. */
     int32_t stream;
-    unsigned status;
     uint64_t received;
     struct builder body;
     size_t body_sent;
@@ -77,8 +78,10 @@ struct worker {
     size_t second;
     struct score score;
     struct histogram lag;
+    struct histogram quarters[QUARTERS]; /* of an open loop's successes, by when they were due */
+    double credit; /* a closed loop's successes, each by how much of it lay within the duration */
     struct stretches slowest;
-    uint64_t late, bytes, first_done_ns, last_done_ns, longest_ns, waited_ns, stopped_ns;
+    uint64_t redirects, late, bytes, first_done_ns, last_done_ns, longest_ns, waited_ns, stopped_ns;
     double total_s, cpu_s;
     enum fault first_fault; /* of a connection that did not open */
     uint64_t failed_links;

@@ -1,5 +1,8 @@
 #include "model/assessment.h"
 
+#include "model/load_run.h"
+#include "stats/summary.h"
+
 #include <math.h>
 #include <sys/param.h>
 
@@ -50,6 +53,35 @@ static struct comparison compare(const struct benchmark *baseline,
         comparison.judgement =
             judge_pairs(before->samples.items, after->samples.items, after->samples.count,
                         (struct judge_rule){margin, comparisons, after->metric.higher_is_better});
+    return comparison;
+}
+
+static double mean_errors(const struct benchmark *benchmark)
+{
+    const struct measure *errors = benchmark_find(benchmark, "errors");
+    return errors ? values_mean(errors->samples.items, errors->samples.count) : 0;
+}
+
+/* More failures are no gain, whatever they do to the times, and two quantiles that both lie among
+ * the failures are not known to be the same. */
+static struct comparison judge(const struct benchmark *baseline, const struct benchmark *candidate,
+                               const struct criteria *criteria)
+{
+    const char *metric = criteria_metric(criteria, baseline);
+    struct comparison comparison =
+        compare(baseline, candidate, metric, criteria->margin, criteria->comparisons);
+    struct judgement *judgement = &comparison.judgement;
+    if (!criteria->minds_errors || judgement->verdict == VERDICT_WORSE)
+        return comparison;
+    bool fails_more =
+        compare(baseline, candidate, "errors", criteria->margin, criteria->comparisons)
+            .judgement.verdict == VERDICT_WORSE;
+    if (fails_more || mean_errors(candidate) > mean_errors(baseline) + 0.01 ||
+        load_metric_is_failed(candidate, metric)) {
+        judgement->verdict = VERDICT_UNCLEAR;
+        judgement->gate = fails_more ? DECISION_FAILS : DECISION_UNCLEAR;
+        judgement->more_runs = NAN;
+    }
     return comparison;
 }
 
@@ -115,15 +147,13 @@ static void record_judged(struct results *out, const struct results *results,
             criteria->origin ? results_find(results, benchmark->name, criteria->origin) : NULL;
         list_each (pairing, &criteria->pairings)
             if (text_equal(pairing->after, benchmark->variant))
-                *list_push(arena, &out->contrasts) = compare(
-                    results_find(results, benchmark->name, pairing->before), benchmark,
-                    criteria_metric(criteria, baseline), criteria->margin, criteria->comparisons);
+                *list_push(arena, &out->contrasts) = judge(
+                    results_find(results, benchmark->name, pairing->before), benchmark, criteria);
         if (!criteria_is_contender(criteria, benchmark->variant))
             continue;
         if (benchmark != baseline) {
             struct comparison *comparison = list_push(arena, &out->comparisons);
-            *comparison = compare(baseline, benchmark, criteria_metric(criteria, baseline),
-                                  criteria->margin, criteria->comparisons);
+            *comparison = judge(baseline, benchmark, criteria);
             comparison->judged = true;
         }
         list_each (condition, &criteria->conditions)
@@ -144,7 +174,8 @@ bool assessment_is_settled(const struct results *results, const struct criteria 
         const struct judgement *judgement = &comparison->judgement;
         settled &= judgement->method == METHOD_SEQUENTIAL &&
                    (criteria->gate_only ? judgement->gate != DECISION_UNCLEAR
-                                        : judgement->verdict != VERDICT_UNCLEAR);
+                                        : judgement->verdict != VERDICT_UNCLEAR ||
+                                              judgement->gate == DECISION_FAILS);
     }
     list_each (contrast, &found.contrasts)
         settled &= contrast->judgement.method == METHOD_SEQUENTIAL &&

@@ -11,7 +11,8 @@ struct pairing {
 struct criteria {
     const char *metric; /* the judged one; NULL for each benchmark's first */
     double margin;
-    bool gate_only; /* "not worse" is answer enough, without waiting for a verdict */
+    bool gate_only;    /* "not worse" is answer enough, without waiting for a verdict */
+    bool minds_errors; /* of a service, which has time for the rest if it turns requests away */
     struct conditions conditions;
     /* A variant that is no candidate: goals that are multiples refer to it, in place of the
      * baseline. NULL for none. */

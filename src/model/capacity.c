@@ -10,19 +10,10 @@ enum {
 
 static const double precision = 1.05, highest_rate = 1e7;
 
-/* The queue grows for as long as the run lasts, so a longer one would miss any goal. The replies
- * then go on past the end, and not through a few slow ones alone. */
-static bool is_swamped(const struct load_run *run)
-{
-    double overrun_s =
-        (run->latency.count - run->latency.errors) / run->throughput - run->duration_s;
-    return run->faults[FAULT_UNSENT] > 0 || (overrun_s > 0.02 * run->duration_s &&
-                                             run->latency.quantiles[QUANTILE_50] > overrun_s / 3);
-}
-
 bool capacity_run_passes(const struct capacity *capacity, const struct load_run *run)
 {
-    return !is_swamped(run) && load_run_decide(run, capacity->conditions) == DECISION_HOLDS;
+    return !load_run_falls_behind(run) &&
+           load_run_decide(run, capacity->conditions) == DECISION_HOLDS;
 }
 
 struct votes {
@@ -95,7 +86,7 @@ double capacity_knee(const struct capacity *capacity)
         highest = fmax(highest, run->rate);
     }
     list_each (run, &capacity->runs)
-        if (!is_swamped(run) && load_run_value(run, LOAD_ERRORS) <= 0.01 &&
+        if (!load_run_falls_behind(run) && load_run_value(run, LOAD_ERRORS) <= 0.01 &&
             run->latency.quantiles[QUANTILE_90] <= fmax(3 * base_s, base_s + 2e-3))
             calm = fmax(calm, run->rate);
     return calm < highest ? calm : NAN;

@@ -25,6 +25,8 @@ bool condition_parse(struct condition *out, const char *text, enum role role, st
     char *subject = text_copy(arena, text, (size_t)(sign - text)), *colon = strrchr(subject, ':');
     *out = (struct condition){.role = role, .text = text, .above = *sign == '>'};
     out->metric = text_trim(arena, colon ? colon + 1 : subject);
+    /* As the tables of load have it. */
+    out->metric = text_equal(out->metric, "p99.9") ? "p999" : out->metric;
     if (colon) {
         *colon = '\0';
         out->name = text_trim(arena, subject);

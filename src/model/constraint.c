@@ -121,6 +121,13 @@ struct constraint constraint_find(const struct tally *tally, struct arena *arena
 
     enum state state = find_largest(&budget);
     double share = budget.spent[state] / total;
+    const struct served *served = &profile->served;
+    if (served->unexplained_s > 0.75 * served->mean_s && total < 0.5 * profile_wall(profile))
+        return (struct constraint){
+            STATE_OTHER, text_format(arena,
+                                     "The constraint is none of its threads: they are mostly idle, "
+                                     "and %.0f%% of a request's time holds none of them up.",
+                                     100 * served->unexplained_s / served->mean_s)};
     if (share < 0.5 && (state != STATE_RUNNABLE || share + budget.spent[STATE_CPU] / total < 0.7))
         return name_two(tally, &budget, arena);
     return (struct constraint){

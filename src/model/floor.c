@@ -156,7 +156,7 @@ static bool read_bracket(struct amount *out, struct parser *parser, double (*pic
     if (!read_sum(out, parser))
         return false;
     while (pick && peek(parser) == ',') {
-        struct amount next;
+        struct amount next = {0};
         parser->at++;
         if (!read_sum(&next, parser) || !match_units(out, &next, parser))
             return false;
@@ -193,7 +193,7 @@ static bool read_product(struct amount *out, struct parser *parser)
         return false;
     while (peek(parser) == '*' || peek(parser) == '/') {
         int power = *parser->at++ == '*' ? 1 : -1;
-        struct amount next;
+        struct amount next = {0};
         if (!read_factor(&next, parser))
             return false;
         *out =
@@ -209,7 +209,7 @@ static bool read_sum(struct amount *out, struct parser *parser)
 {
     for (char sign = 0;; sign = *parser->at++) {
         const char *start = parser->at - (sign == '-');
-        struct amount next;
+        struct amount next = {0};
         if (!read_product(&next, parser) || (sign && !match_units(out, &next, parser)))
             return false;
         next.value *= sign == '-' ? -1 : 1;
@@ -262,7 +262,7 @@ static enum unit unit_of(struct amount amount)
 bool floor_parse(struct floor *out, const char *expression, const struct known_costs *costs,
                  struct arena *arena, struct error *err)
 {
-    struct amount amount;
+    struct amount amount = {0};
     *out = (struct floor){.expression = expression};
     if (!evaluate(&amount, out, costs, arena, err))
         return error_wrap(err, "the floor '%s'", expression);

@@ -220,7 +220,9 @@ bool lineup_make(struct lineup *out, const struct contender *contenders, size_t 
         list_each (measure, &drafting.pairs.items[0].baseline->measures)
             strings_add(arena, &names, measure->metric.name);
         error_set(err, "no benchmark has the metric '%s' on both sides, in one unit",
-                  rule->metric ? rule->metric : names.items[0]);
+                  rule->metric  ? rule->metric
+                  : names.items ? names.items[0]
+                                : "");
         return error_remedy(err, "%s has: %s.", contenders[0].label,
                             strings_join(arena, &names, ", "));
     }

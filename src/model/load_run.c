@@ -42,6 +42,27 @@ double load_run_value(const struct load_run *run, size_t metric)
     return metric == LOAD_THROUGHPUT ? run->throughput : run->latency.errors / run->latency.count;
 }
 
+/* The median rises from quarter to quarter, by more than the latency's own spread in all. The last
+ * may fall back a little: its requests have none behind them to share the service with. */
+bool load_run_falls_behind(const struct load_run *run)
+{
+    const double(*at)[3] = run->quartiles;
+    double step_s = fmax(3e-3, 0.01 * run->duration_s / 4);
+    return run->faults[FAULT_UNSENT] > 0 ||
+           (at[1][1] > at[0][1] + step_s && at[2][1] > at[1][1] + step_s &&
+            !(at[3][1] < at[1][1]) && at[2][0] > at[0][2]);
+}
+
+bool load_metric_is_failed(const struct benchmark *benchmark, const char *metric)
+{
+    const struct measure *times = benchmark_find(benchmark, metric),
+                         *errors = benchmark_find(benchmark, "errors");
+    size_t quantile = find_metric(metric);
+    return times && errors && quantile < QUANTILES &&
+           measure_median(times).estimate >= FAILED_QUANTILE_S &&
+           measure_median(errors).estimate > 0;
+}
+
 struct standing load_run_standing(const struct load_run *run, const struct condition *condition)
 {
     size_t metric = find_metric(condition->metric);
@@ -101,6 +122,11 @@ bool load_run_check_generator(const struct load_run *run, const struct condition
         error_workload(err, "the generator could not open a connection: %s", run->complaint);
         return error_remedy(err, "Raise ulimit -n, use fewer connections, or keep them alive.");
     }
+    if (run->cap == CAP_DESCRIPTORS && run->late + run->faults[FAULT_UNSENT] > 0) {
+        error_workload(err, "the generator ran out of file descriptors at %zu connections",
+                       run->connections);
+        return error_remedy(err, "Raise the hard limit of ulimit -n, which may need root.");
+    }
     double behind = (run->late + run->faults[FAULT_UNSENT]) / run->latency.count;
     bool is_saturated = run->busy >= saturated && behind > 0.1;
     if (!(run->rate > 0) || run->was_interrupted ||
@@ -114,6 +140,14 @@ bool load_run_check_generator(const struct load_run *run, const struct condition
     return error_remedy(
         err, is_saturated ? "Give it more --threads and CPUs, or spread the load with --shard."
                           : "Something else took its CPU. Try again, or from a quieter machine.");
+}
+
+bool load_run_check_answers(const struct load_run *run, struct arena *arena, struct error *err)
+{
+    if (run->latency.errors < run->latency.count)
+        return true;
+    error_workload(err, "every request failed: %s", load_run_list_faults(run, arena));
+    return error_remedy(err, "Try the request by hand, to see why.");
 }
 
 const char *load_run_list_faults(const struct load_run *run, struct arena *arena)
@@ -138,6 +172,18 @@ struct strings load_run_caveats(const struct load_run *run, struct arena *arena)
     if (lag_rules_tail(run, notable_lag_s))
         strings_add(arena, &caveats,
                     "Much of the p99 is the generator's own lag: something else took its CPU.");
+    if (run->cap == CAP_USUAL && run->late > 0)
+        strings_add(
+            arena, &caveats,
+            text_format(arena,
+                        "Requests waited for one of %zu connections, the most that are opened "
+                        "unasked. If the service can hold more, raise --connections.",
+                        run->connections));
+    else if (run->rate > 0 && load_run_falls_behind(run))
+        strings_add(arena, &caveats,
+                    "The queue grew all through the run, so a longer run would be slower still.");
+    if (run->redirects > run->latency.count / 2)
+        strings_add(arena, &caveats, "Most replies were redirects, which are not followed.");
     if (run->latency.errors > 0)
         strings_add(arena, &caveats, "Some requests failed. They count as slower than any other.");
     if (run->latency.count < 100)

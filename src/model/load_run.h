@@ -46,13 +46,19 @@ struct load_run {
     double rate;     /* of this shard; 0 for a closed loop */
     bool is_poisson, is_http2, was_interrupted;
     size_t connections, threads, seed; /* connections: the most that were open at once */
+    enum {
+        CAP_NONE,
+        CAP_USUAL,
+        CAP_DESCRIPTORS
+    } cap; /* that those met, and the user did not choose */
     double duration_s;
 
     /* Every request. The failed ones stand together, at the time-out or above any other. */
     struct latency latency;
     double faults[FAULTS];
     double mean_s, throughput; /* of the requests that succeeded */
-    double late, bytes;
+    double late, redirects, bytes;
+    double quartiles[4][3]; /* of the successes that were due in each quarter of an open loop */
     LIST(struct load_second) seconds;
     enum fault first_fault; /* of a connection that did not open */
     const char *complaint;  /* its reason, or NULL */
@@ -77,6 +83,13 @@ struct metrics load_metrics(struct arena *arena);
 bool load_run_failed_at(const struct load_run *run, enum quantile quantile);
 double load_run_value(const struct load_run *run, size_t metric);
 
+/* Whether the queue grew all through the run, so that a longer one would miss any goal. */
+bool load_run_falls_behind(const struct load_run *run);
+
+/* Whether the median of a service's quantile over its runs is only the stand-in for "failed". */
+bool load_metric_is_failed(const struct benchmark *benchmark, const char *metric);
+#define FAILED_QUANTILE_S 30.0
+
 /* Judged on the histogram, where a failed request is slower than any limit. */
 struct standing load_run_standing(const struct load_run *run, const struct condition *condition);
 enum decision load_run_decide(const struct load_run *run, const struct conditions *conditions);
@@ -84,6 +97,9 @@ enum decision load_run_decide(const struct load_run *run, const struct condition
 /* False, with the reason, if the run measured the generator and not the service. */
 bool load_run_check_generator(const struct load_run *run, const struct conditions *conditions,
                               struct error *err);
+
+/* False if every request failed. */
+bool load_run_check_answers(const struct load_run *run, struct arena *arena, struct error *err);
 
 /* "12 refused, 3 timeout" */
 const char *load_run_list_faults(const struct load_run *run, struct arena *arena);

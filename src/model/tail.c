@@ -95,7 +95,7 @@ static void weigh_suspects(struct inquiry *inquiry)
             *(cost->aside ? &inquiry->suspects.items[number].aside_s
                           : &inquiry->suspects.items[number].counted_s) += cost->value;
     }
-    if (inquiry->suspects.count)
+    if (inquiry->suspects.items)
         qsort(inquiry->suspects.items, inquiry->suspects.count, sizeof(struct suspect), by_excess);
 }
 

@@ -132,7 +132,8 @@ static bool load_folder(struct dataset *out, const char *path, const struct read
         if (!load_file(&all[i], files->items[i], options, arena, err))
             return *err->remedy ? false : error_remedy(err, "Every file in a folder is read.");
     }
-    if (!shards_join(all, files->count, arena, err))
+    struct strings notes = {0};
+    if (!shards_join(all, files->count, &notes, arena, err))
         return error_wrap(err, "%s", path);
     bool is_first = true;
     for (struct dataset *more = all; more < all + files->count; more++) {
@@ -148,6 +149,8 @@ static bool load_folder(struct dataset *out, const char *path, const struct read
             return error_wrap(err, "%s", files->items[more - all]);
         is_first = false;
     }
+    list_each (note, &notes)
+        strings_add(arena, &out->notes, *note);
     return true;
 }
 

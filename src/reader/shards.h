@@ -4,5 +4,6 @@
 #include "reader/dataset.h"
 
 /* Adds the shards of each run to the earliest of them, and empties the rest: their format becomes
- * NULL. The n-th run is made of each shard's n-th file in time. */
-bool shards_join(struct dataset *datasets, size_t count, struct arena *arena, struct error *err);
+ * NULL. What is amiss goes to notes. */
+bool shards_join(struct dataset *datasets, size_t count, struct strings *notes, struct arena *arena,
+                 struct error *err);

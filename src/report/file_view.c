@@ -26,7 +26,7 @@ static size_t introduce(struct report *report, const struct results *results)
     list_each (benchmark, &results->benchmarks)
         strings_add(report->arena, &names, benchmark->name);
     size_t shared = phrase_shared_start(&names);
-    if (shared)
+    if (shared && names.items)
         report_say(report, TONE_FAINT, "In %.*s", (int)shared - 1, names.items[0]);
     return shared;
 }

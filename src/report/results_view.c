@@ -1,5 +1,6 @@
 #include "report/results_view.h"
 
+#include "model/load_run.h"
 #include "report/floor_view.h"
 #include "report/phrase.h"
 #include "stats/summary.h"
@@ -54,11 +55,12 @@ static const char *show_interval(const struct results_view *view, struct interva
                            choose_scale(view, interval.estimate, unit));
 }
 
-static const char *show_centre(const struct results_view *view, const struct measure *measure,
-                               enum statistic statistic)
+static const char *show_centre(const struct results_view *view, const struct benchmark *benchmark,
+                               const char *metric, enum statistic statistic)
 {
-    if (!measure)
-        return "not available";
+    const struct measure *measure = benchmark_find(benchmark, metric);
+    if (!measure || load_metric_is_failed(benchmark, metric))
+        return measure ? "failed" : "not available";
     double value = statistic == STATISTIC_MEAN
                        ? values_mean(measure->samples.items, measure->samples.count)
                        : measure_median(measure).estimate;
@@ -71,16 +73,19 @@ static const char *show_move(const struct results_view *view, const struct group
                              const struct benchmark *candidate, const struct comparison *comparison)
 {
     enum statistic statistic = comparison->judgement.statistic;
-    return text_format(
-        view->report->arena, "%s%s -> %s", statistic == STATISTIC_MEAN ? "mean " : "",
-        show_centre(view, benchmark_find(group->items, comparison->metric), statistic),
-        show_centre(view, benchmark_find(candidate, comparison->metric), statistic));
+    return text_format(view->report->arena, "%s%s -> %s",
+                       statistic == STATISTIC_MEAN ? "mean " : "",
+                       show_centre(view, group->items, comparison->metric, statistic),
+                       show_centre(view, candidate, comparison->metric, statistic));
 }
 
 static const char *show_change(const struct results_view *view, const struct benchmark *candidate,
                                const struct comparison *comparison)
 {
     const struct measure *measure = benchmark_find(candidate, comparison->metric);
+    if (load_metric_is_failed(candidate, comparison->metric) ||
+        load_metric_is_failed(results_baseline(view->results, candidate->name), comparison->metric))
+        return "-";
     return phrase_change(view->report->arena, &comparison->judgement,
                          measure ? measure->metric.unit : UNIT_NONE);
 }
@@ -90,7 +95,8 @@ static void explain_verdict(const struct results_view *view, const struct group 
 {
     struct report *report = view->report;
     const struct judgement *judgement = &comparison->judgement;
-    bool in_tail = judgement->statistic == STATISTIC_MEAN && judgement->method == METHOD_SEQUENTIAL;
+    bool in_tail = judgement->verdict != VERDICT_UNCLEAR &&
+                   judgement->statistic == STATISTIC_MEAN && judgement->method == METHOD_SEQUENTIAL;
     if (!in_tail && judgement->verdict != VERDICT_UNCLEAR && judgement->verdict != VERDICT_SAME)
         return;
     report_begin(report, BLOCK_PARAGRAPH);
@@ -105,6 +111,11 @@ static void explain_verdict(const struct results_view *view, const struct group 
             report, TONE_PLAIN,
             "The evidence is in the tail, where some runs differ widely, so this is the change "
             "in the mean.");
+    else if (judgement->gate == DECISION_FAILS)
+        report_add(report, TONE_BAD,
+                   "More requests fail than with the baseline, so it is no gain.");
+    else if (isnan(judgement->more_runs) && benchmark_find(candidate, "errors"))
+        report_add(report, TONE_PLAIN, "No verdict: too many requests fail to compare the rest.");
     else if (judgement->verdict == VERDICT_SAME)
         report_add(report, TONE_PLAIN, "Any difference is shown to lie within the margin of %g%%.",
                    margin);
@@ -312,9 +323,10 @@ static void add_metric_table(const struct results_view *view, const struct group
         list_each (name, &columns) {
             const struct measure *measure = benchmark_find(rows[i].benchmark, *name);
             report_add(report, TONE_PLAIN, "%s",
-                       measure && text_equal(*name, judged) && group->count > 1
+                       measure && text_equal(*name, judged) && group->count > 1 &&
+                               !load_metric_is_failed(rows[i].benchmark, judged)
                            ? show_interval(view, measure_median(measure), measure->metric.unit)
-                           : show_centre(view, measure, STATISTIC_MEDIAN));
+                           : show_centre(view, rows[i].benchmark, *name, STATISTIC_MEDIAN));
         }
     }
 }

@@ -79,7 +79,11 @@ static int spawn_runner(struct launcher *launcher, const char *path, int runner_
     if (launcher->keep_stdout_clean)
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     char *words[] = {(char *)path, NULL};
-    int failure = posix_spawn(&launcher->runner, path, &actions, NULL, words, environ);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, launcher->has_own_group ? POSIX_SPAWN_SETPGROUP : 0);
+    int failure = posix_spawn(&launcher->runner, path, &actions, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }

@@ -41,6 +41,7 @@ struct job_outcome {
 /* Start one as {.request.arena = arena}. The runner starts with the first job. */
 struct launcher {
     bool keep_stdout_clean; /* inherited output goes to stderr */
+    bool has_own_group;     /* so that it outlives a signal to perfcase's, and can clear up */
     pid_t runner;           /* 0 when there is none */
     int socket_fd, stdout_fd, stderr_fd;
     int mark_fd;                                      /* where marks arrive; it does not block */

@@ -13,10 +13,14 @@ POOL = PERFCASE.parents[1] / "lab/pool"
 OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+def free_port(given=set()):
+    """The kernel may hand out a port again as soon as it is closed."""
+    while True:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            if (port := probe.getsockname()[1]) not in given:
+                given.add(port)
+                return port
 
 
 def is_listening(port):
@@ -25,7 +29,7 @@ def is_listening(port):
 
 
 def load(folder, *args, **options):
-    """A machine that holds the generator up makes a run invalid, which is right, and no fault of the product."""
+    """A machine that holds the generator up makes a run invalid, and rightly so."""
     expect = options.pop("expect", 0)
     for _ in range(4):
         done = folder.run("load", "--json", *args, expect=None, **options)
@@ -45,7 +49,8 @@ class Request:
 
 
 class Scripted(socketserver.ThreadingTCPServer):
-    """answer(request, connection) gives the bytes of the reply, or None once it has dealt with it and is to close."""
+    """answer(request, connection) gives the bytes of the reply, or None if it is done and is to close."""
+
     daemon_threads = True
     request_queue_size = 512
 
@@ -91,7 +96,8 @@ def reset(request, connection):
 
 NGINX = """{mode} pid nginx.pid; events {{ worker_connections 900; }}
 http {{
-    client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
+    client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
+    uwsgi_temp_path tmp; scgi_temp_path tmp;
     log_format brief '$server_protocol $request_method $request_uri $http_host $content_length $http_x_test';
     access_log access.log brief; client_max_body_size 0; keepalive_requests 100;
     server {{
@@ -118,16 +124,19 @@ class Nginx:
 
 @contextmanager
 def nginx(folder):
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-                    "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", "key.pem",
-                    "-out", "cert.pem"], cwd=folder, check=True, stderr=subprocess.DEVNULL)
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                    "-nodes", "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost",
+                    "-keyout", "key.pem", "-out", "cert.pem"], cwd=folder, check=True,
+                   stderr=subprocess.DEVNULL)
     ports = [free_port() for _ in range(4)]
-    listen = "".join(f"listen 127.0.0.1:{port} {kind};" for port, kind in zip(ports, ["", "http2", "ssl http2", "ssl"]))
+    kinds = ["", "http2", "ssl http2", "ssl"]
+    listen = "".join(f"listen 127.0.0.1:{port} {kind};" for port, kind in zip(ports, kinds))
     (folder / "big").write_bytes(b"x" * 3_000_000)
     (folder / "nginx.conf").write_text(NGINX.format(
         mode="daemon off; master_process off;", port=ports[0],
         listen=listen + "ssl_certificate cert.pem; ssl_certificate_key key.pem;"))
-    with subprocess.Popen([ROOT / "scripts/nginx", "-p", folder, "-e", "error.log", "-c", "nginx.conf"]) as process:
+    with subprocess.Popen([ROOT / "scripts/nginx", "-p", folder, "-e", "error.log", "-c",
+                           "nginx.conf"]) as process:
         try:
             wait_until(lambda: process.poll() is None and is_listening(ports[-1]))
             yield Nginx(process, *(f"{start}:{port}" for start, port in zip(

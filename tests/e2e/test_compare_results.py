@@ -9,7 +9,8 @@ OLD = [100, 101, 102, 103, 104, 105]
 
 
 def go(folder, name, cpu="Example", **benchmarks):
-    lines = [f"Benchmark{key} 1 {value} ns/op {value // 50} B/op" for key, each in benchmarks.items() for value in each]
+    lines = [f"Benchmark{key} 1 {value} ns/op {value // 50} B/op" for key, each in benchmarks.items()
+             for value in each]
     return put(folder, "\n".join([f"cpu: {cpu}", *lines]), name)
 
 
@@ -18,7 +19,8 @@ def times(factor, samples=OLD):
 
 
 def verdicts(document):
-    return {row["name"].removeprefix("Benchmark"): row["verdict"] for row in document["comparisons"] if row["judged"]}
+    return {row["name"].removeprefix("Benchmark"): row["verdict"] for row in document["comparisons"]
+            if row["judged"]}
 
 
 def test_the_table_of_benchstat(here):
@@ -65,9 +67,11 @@ def test_a_higher_rate_is_better(here):
 
 
 def test_welch_compares_means(here):
-    (row,) = here.ask("compare", put(here, "10 11 15", "old"), put(here, "20 21 22", "new"), "--test", "welch")[
+    (row,) = here.ask("compare", put(here, "10 11 15", "old"), put(here, "20 21 22", "new"), "--test",
+                      "welch")[
         "comparisons"]
-    assert (row["method"], row["statistic"], row["verdict"], row["change"]) == ("welch", "mean", "worse", 0.75)
+    assert (row["method"], row["statistic"], row["verdict"], row["change"]) == ("welch", "mean", "worse",
+                                                                                0.75)
     assert "mann-whitney" in here.run("compare", "old", "new", "--test", "t", expect=2).err
 
 
@@ -131,7 +135,8 @@ def test_files_with_nothing_in_common(here):
 
 def test_better_is_for_the_judged_metric(here):
     old, new = (put(here, f"BenchmarkA 1 5 ns/op {score} score\n" * 6, str(score)) for score in (5, 9))
-    assert verdicts(here.ask("compare", old, new, "--metric", "score", "--better", "higher")) == {"A": "better"}
+    assert verdicts(here.ask("compare", old, new, "--metric", "score", "--better",
+                             "higher")) == {"A": "better"}
 
 
 def test_machines_that_differ_within_a_folder(here):

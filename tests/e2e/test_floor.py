@@ -43,16 +43,27 @@ def test_concurrency_makes_a_floor_of_throughput(here):
     assert (document["floor"], document["distance"]) == pytest.approx((4000, 4))
 
 
-@pytest.mark.parametrize("goal, code", [("p99<100ms", 1), ("p99<150ms", 0), ("time<0.1x", 1), ("time<0.5x", 0),
-                                        ("throughput>8/s", 1), ("throughput>7", 0)])
+@pytest.mark.parametrize(
+    "goal, code",
+    [
+        ("p99<100ms", 1),
+        ("p99<150ms", 0),
+        ("time<0.1x", 1),
+        ("time<0.5x", 0),
+        ("throughput>8/s", 1),
+        ("throughput>7", 0),
+    ],
+)
 def test_a_goal_beyond_the_floor_is_impossible(here, goal, code):
     done = here.run("floor", "--measured", "1s", "--goal", goal, "2*region-rtt", expect=code)
     assert ("impossible without a change of architecture" in done.out) == bool(code)
 
 
 @pytest.mark.parametrize("arguments, words", [
-    (["2*regoin-rtt"], "'region-rtt'"), (["5 msec"], "'ms'"), (["fsync"], "--calibrate"), (["2 dc-rtt"], "a *"),
-    (["3+1ms"], "one unit"), (["1ms*1ms"], "neither"), (["3"], "neither"), (["1ms/0"], "zero"), ([""], "a number"),
+    (["2*regoin-rtt"], "'region-rtt'"), (["5 msec"], "'ms'"), (["fsync"], "--calibrate"),
+    (["2 dc-rtt"], "a *"),
+    (["3+1ms"], "one unit"), (["1ms*1ms"], "neither"), (["3"], "neither"), (["1ms/0"], "zero"),
+    ([""], "a number"),
     (["1ms-2ms"], "zero"), (["(1ms"], "a )"), (["1ms)"], "')'"), (["(" * 5000], "deep"),
     (["--cost", "a", "1ms"], "NAME=VALUE"), (["--cost", "a=a", "1ms"], "unknown cost"),
     (["--measured", "5MB", "1ms"], "--measured"), (["--measured", "1s"], "no floor"),
@@ -75,17 +86,24 @@ def test_calibration_can_be_used_and_kept_and_leaves_nothing(here):
     costs = {cost["name"]: cost for cost in document["costs"] if cost["source"] == "measured"}
     for name in ("memory-ref", "memory-read", "syscall", "fsync", "ssd-read", "loopback-rtt"):
         assert name in costs or any(name in warning for warning in document["warnings"])
-    assert document["floor"] == pytest.approx(1000 * costs["syscall"]["value"]) and not list(here.path.iterdir())
-    here.write("perfcase.yaml", "costs:\n" + "".join(f"  {name}: {cost['text']}\n" for name, cost in costs.items()))
-    assert here.ask("floor", "1GB*memory-read")["floor"] == pytest.approx(1e9 * costs["memory-read"]["value"], rel=0.01)
+    assert document["floor"] == pytest.approx(1000 * costs["syscall"]["value"])
+    assert not list(here.path.iterdir())
+    here.write("perfcase.yaml",
+               "costs:\n" + "".join(f"  {name}: {cost['text']}\n" for name, cost in costs.items()))
+    assert here.ask("floor", "1GB*memory-read")["floor"] == pytest.approx(1e9 * costs["memory-read"]["value"],
+                                                                          rel=0.01)
 
 
 def test_a_case_is_held_against_its_floor(repo):
     repo.write("number", "900ms\n")
-    repo.write("perfcase.yaml", """costs: {query: 2ms}
+    repo.write(
+        "perfcase.yaml",
+        """costs: {query: 2ms}
 workloads:
-  slow: {run: 'cat number # {n}', read: true, floor: '{n}*row', cost: {row: 5*query}, set: {n: 3}, goal: time<20ms}
-""")
+  slow: {run: 'cat number # {n}', read: true, set: {n: 3}, goal: time<20ms,
+         floor: '{n}*row', cost: {row: 5*query}}
+""",
+    )
     (floor,) = repo.ask("open", "slow", *QUICK)["floors"]
     assert (floor["distance"], floor["reading"], floor["impossible"]) == (
         pytest.approx(30), "structural", ["time<20ms"])

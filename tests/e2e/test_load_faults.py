@@ -45,7 +45,8 @@ def test_sound_replies_keep_their_connection(here, answer):
         assert len({request.connection for request in server.requests[-10:]}) == 1
 
 
-@pytest.mark.parametrize("reply", [HEAD + b"Connection: close\r\nContent-Length: 2\r\n\r\nok", HEAD + b"\r\nto the end",
+@pytest.mark.parametrize("reply", [HEAD + b"Connection: close\r\nContent-Length: 2\r\n\r\nok",
+                                   HEAD + b"\r\nto the end",
                                    b"HTTP/1.0 200 OK\r\nContent-Length: 0\r\n\r\n"])
 def test_a_reply_may_end_its_connection(here, reply):
     with scripted(then_close(reply)) as server:
@@ -83,7 +84,8 @@ def test_a_fast_error_is_never_a_fast_request(here):
     turns = itertools.cycle([OK] * 9 + [OK.replace(b"200", b"500")])
     with scripted(lambda *_: next(turns)) as server:
         flags = [server.url, "--rate", 100, "-d", "0.5"]
-        document = load(here, *flags, "--goal", "p50<20s", "--goal", "p99<20s", "--goal", "errors<5%", expect=1)
+        document = load(here, *flags, "--goal", "p50<20s", "--goal", "p99<20s", "--goal", "errors<5%",
+                        expect=1)
         assert [each["decision"] for each in document["conditions"]] == ["holds", "fails", "fails"]
         assert document["p99"] >= 30 > document["p50"]
         assert "5 failed (10%): 5 status-5xx" in here.run("load", *flags, expect=None).out
@@ -114,7 +116,8 @@ def test_too_few_descriptors(here):
         return lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
 
     with scripted() as server:
-        assert "ulimit -n 134" in load(here, server.url, "-c", 100, expect=2, preexec_fn=limit(64, 64))["message"]
+        assert "ulimit -n 134" in load(here, server.url, "-c", 100, expect=2,
+                                       preexec_fn=limit(64, 64))["message"]
         assert load(here, server.url, "-c", 100, *TEN, preexec_fn=limit(64, 200))["connections"] == 100
         assert load(here, server.url, *TEN, preexec_fn=limit(64, 64))["errors"] == 0
 
@@ -124,11 +127,14 @@ def test_too_few_descriptors(here):
     (["-c", "1.5"], "whole"), (["-c", 1, "-t", 2], "more threads"), (["-R", "-5"], "above zero"),
     (["-R", "1,000"], "thousands"), (["--streams", 2], "--http2"), (["--arrivals", "poisson"], "--rate"),
     (["-H", "no colon"], "Accept: text/html"), (["-H", "A: b\r\nC: d"], "line break"),
-    (["-H", "Content-Length: 1"], "body"), (["-X", "GET / HTTP/1.1\r\n"], "method"), (["--find-rate"], "--goal"),
+    (["-H", "Content-Length: 1"], "body"), (["-X", "GET / HTTP/1.1\r\n"], "method"),
+    (["--find-rate"], "--goal"),
     (["--goal", "p99<0.5x"], "one variant"), (["--goal", "time<1s"], "p99"), (["--shard", "3/2"], "K/N"),
     (["--start-at", "2001-01-01T00:00:00Z"], "passed"), (["--start-at", "2999-01-01T00:00:00"], "zone"),
-    (["--key", "id=zipf:9"], "{id}"), (["--key", "id=normal:9"], "uniform:1000"), (["--replay", "none"], "none"),
-    (["--save", "a.csv"], ".hlog"), (["-R", "1,2", "--save", "a.hlog"], ".csv"), (["-H", "A: ${UNSET}"], "UNSET"),
+    (["--key", "id=zipf:9"], "{id}"), (["--key", "id=normal:9"], "uniform:1000"),
+    (["--replay", "none"], "none"),
+    (["--save", "a.csv"], ".hlog"), (["-R", "1,2", "--save", "a.hlog"], ".csv"),
+    (["-H", "A: ${UNSET}"], "UNSET"),
 ])
 def test_wrong_usage_sends_nothing(here, flags, part):
     with scripted() as server:

@@ -16,7 +16,8 @@ def server(tmp_path_factory):
 
 def ways(server):
     trust = ["--cacert", server.certificate]
-    return {"http": [server.http], "https": [server.https, *trust], "h2c": [server.h2c, "--http2", "--streams", 7],
+    return {"http": [server.http], "https": [server.https, *trust],
+            "h2c": [server.h2c, "--http2", "--streams", 7],
             "h2": [server.https, "--http2", "--streams", 7, *trust]}
 
 
@@ -26,7 +27,8 @@ WAYS = pytest.mark.parametrize("way", ["http", "https", "h2c", "h2"])
 @WAYS
 def test_every_request_arrives_once_though_connections_are_retired(here, server, way):
     url, *flags = ways(server)[way]
-    document = load(here, url + "/a?b=c d", *flags, "-c", 4, "-t", 2, "-d", "0.3", "-H", "X-Test: yes", "-H", "Host: h")
+    document = load(here, url + "/a?b=c d", *flags, "-c", 4, "-t", 2, "-d", "0.3", "-H", "X-Test: yes", "-H",
+                    "Host: h")
     assert (document["errors"], document["protocol"]) == (0, "HTTP/2" if "2" in way else "HTTP/1.1")
     assert document["count"] > 100 * 4
     expected = [f"HTTP/{'2.0' if '2' in way else '1.1'} GET /a?b=c%20d h - yes"] * document["count"]
@@ -58,7 +60,8 @@ def test_certificates_are_verified_by_default(here, server):
     message = load(here, server.https, "-d", "0.1", expect=4)["message"]
     assert "(certificate)" in message and "self-signed" in message and "--cacert" in message
     by_address = server.https.replace("localhost", "127.0.0.1")
-    assert "mismatch" in load(here, by_address, "--cacert", server.certificate, "-d", "0.1", expect=4)["message"]
+    assert "mismatch" in load(here, by_address, "--cacert", server.certificate, "-d", "0.1",
+                              expect=4)["message"]
     assert load(here, by_address, "--insecure", "-d", "0.1")["errors"] == 0
     assert "PEM" in load(here, server.https, "--cacert", "none", expect=2)["message"]
 
@@ -84,7 +87,8 @@ def test_a_stall_is_felt_by_every_request_that_was_due(here, server):
     # A third of the requests were due during it, and waited for what was left of it.
     assert document["p99"] > 0.9 and document["p90"] > 0.6
     assert (document["count"], document["errors"], document["goal"]) == (1500, 0, "missed")
-    assert document["late"] > 450 and max(second["max"] or 0 for second in document["seconds"]) == document["max"]
+    assert document["late"] > 450 and max(second["max"] or 0
+                                          for second in document["seconds"]) == document["max"]
 
 
 def test_a_closed_loop_says_what_it_cannot_prove(here, server):

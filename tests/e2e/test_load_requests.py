@@ -15,7 +15,8 @@ HOSTILE = 'a b/../"c\\&d=<e>\t#%0d'
 def sent(folder, path, count, *flags, **options):
     """The requests of one run, in order."""
     with scripted() as server:
-        sent.document = load(folder, server.url + path, "-c", 1, "-R", 1000, "-d", count / 1000, *flags, **options)
+        sent.document = load(folder, server.url + path, "-c", 1, "-R", 1000, "-d", count / 1000, *flags,
+                             **options)
         assert sent.document["errors"] == 0
         return server.requests[-sent.document["count"]:]
 
@@ -26,7 +27,8 @@ def targets(*args, **options):
 
 def test_wrks_spellings(here):
     with scripted() as server:
-        flags = ["-t2", "-c", "0.004k", "-d1", "-R0.1k", "--timeout", "2m", "--latency", "-H", "A: b", server.url]
+        flags = ["-t2", "-c", "0.004k", "-d1", "-R0.1k", "--timeout", "2m", "--latency", "-H", "A: b",
+                 server.url]
         document = load(here, *flags)
         assert (document["count"], document["connections"], document["generator"]["threads"]) == (100, 4, 2)
         assert server.requests[0].headers["A"] == "b"
@@ -42,7 +44,8 @@ def test_wrks_spellings(here):
 def test_methods_and_bodies(here, flags, method, kind, body):
     (here.path / "body").write_bytes(b"\0\r\n{id}")
     request = sent(here, "", 3, *flags)[-1]
-    assert (request.method, request.target, request.headers.get("Content-Type"), request.body) == (method, "/", kind, body)
+    assert (request.method, request.target, request.headers.get("Content-Type"),
+            request.body) == (method, "/", kind, body)
 
 
 def test_the_warm_up_is_sent_and_not_counted(here):
@@ -67,7 +70,8 @@ def test_a_key_cannot_break_out_of_its_place(here):
     key = ["--key", "k=uniform:words"]
     request = sent(here, "/x/{k}?q={k}", 1, *key, "-H", "A: {k}", "--body", '{"k": "{k}"}')[0]
     path, query = request.target.split("?")
-    assert [unquote(part) for part in path.split("/")] == ["", "x", HOSTILE] and parse_qs(query) == {"q": [HOSTILE]}
+    assert [unquote(part) for part in path.split("/")] == ["", "x", HOSTILE]
+    assert parse_qs(query) == {"q": [HOSTILE]}
     assert json.loads(request.body) == {"k": HOSTILE} and request.headers["A"] == HOSTILE.replace("\t", "%09")
     assert parse_qs(sent(here, "/", 1, *key, "--body", "k={k}")[0].body.decode()) == {"k": [HOSTILE]}
     assert sent(here, "/", 1, *key, "--body", "<k>{k}</k>")[0].body.count(b"<") == 2
@@ -78,7 +82,8 @@ def test_replay_stays_on_its_host_and_counts_what_it_leaves_out(here):
     assert [(each.method, each.target) for each in requests] == [
         ("GET", "/plain%20path"), ("PUT", "/item?x=1"), ("POST", "/cart"), ("GET", "/logged?q=a%20b"),
         ("HEAD", "/envoy"), ("GET", "/plain%20path")]
-    assert (requests[2].body, requests[2].headers["X-User"], requests[2].headers["A"]) == (b'{"n": 1}', "7", "b")
+    assert (requests[2].body, requests[2].headers["X-User"], requests[2].headers["A"]) == (b'{"n": 1}', "7",
+                                                                                           "b")
     assert "X-User" not in requests[3].headers and requests[1].headers["Host"].startswith("127.0.0.1")
     warnings = " ".join(sent.document["warnings"])
     assert "1 request that may change" in warnings and "1 line with no request" in warnings
@@ -91,8 +96,15 @@ def test_shuffle_is_seeded(here):
     assert first == again != paths and sorted(first) == sorted(paths)
 
 
-@pytest.mark.parametrize("line", ['{"path": "/", "headers": {"A": "b\\r\\nC: d"}}', '{"path": "/", "method": "A B"}',
-                                  '{"path": ', "nonsense"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{"path": "/", "headers": {"A": "b\\r\\nC: d"}}',
+        '{"path": "/", "method": "A B"}',
+        '{"path": ',
+        "nonsense",
+    ],
+)
 def test_a_broken_replay_names_its_line(here, line):
     here.write("list", f"/fine\n{line}\n")
     with scripted() as server:
@@ -114,14 +126,27 @@ def test_shards_split_one_schedule_and_merge_exactly(here, arrivals):
         bins.update(dict(zip(histogram["bounds"], histogram["counts"])))
     merged = here.ask("show", "1.hlog", "2.hlog", "3.hlog")
     assert dict(zip(merged["histogram"]["bounds"], merged["histogram"]["counts"])) == bins
-    assert (merged["count"], merged["errors"], merged["warnings"]) == (len(whole), 0, [])
-    assert "2 of the run's 3 shards" in here.run("show", "1.hlog", "2.hlog").err
+    assert (merged["count"], merged["errors"], len(merged["warnings"])) == (len(whole), 0, 1)
+    assert "not run at the same time" in merged["warnings"][0]
+    assert "2 of its 3 shards" in here.run("show", "2.hlog", "1.hlog", "1.hlog").err
 
     for side in ("old", "new"):
         for name in ("1", "2", "3"):
             here.write(f"{side}/{name}", here.read(f"{name}.hlog"))
     (benchmark, _) = here.ask("compare", "old", "new")["benchmarks"]
-    assert (benchmark["metrics"]["p99"]["median"], benchmark["metrics"]["p99"]["samples"]) == (merged["p99"], [])
+    assert (benchmark["metrics"]["p99"]["median"], benchmark["metrics"]["p99"]["samples"]) == (merged["p99"],
+                                                                                               [])
+
+
+def test_shards_of_different_runs_are_not_taken_for_one(here):
+    with scripted() as server:
+        for number in (1, 2):
+            load(here, server.url, "-R100", "-d", "200ms", "--shard", f"{number}/2", "--save",
+                 f"{number}.json")
+    for name, number, began in [("a", 1, 100), ("b", 2, 100.01), ("c", 1, 200), ("d", 2, 300)]:
+        here.write(f"all/{name}", json.dumps({**json.loads(here.read(f"{number}.json")), "began": began}))
+    assert here.ask("show", "all/b", "all/a")["warnings"] == []
+    assert "1 of its 2 shards" in here.run("show", "all").err
 
 
 def test_start_at(here):
@@ -136,11 +161,13 @@ SECRETS = ["hunter2", "t0ken", "crumb", "aHVudGVyMg", "dXNlcjpodW50ZXIy"]
 
 
 def with_secrets(server):
-    return [server.url.replace("//", "//user:hunter2@") + "/a?page=2&access_token=t0ken", "-H", "Cookie: id=crumb"]
+    return [server.url.replace("//", "//user:hunter2@") + "/a?page=2&access_token=t0ken", "-H",
+            "Cookie: id=crumb"]
 
 
 def holds_no_secret(folder, *texts):
-    texts += tuple(path.read_text() for path in folder.path.rglob("*") if path.is_file() and ".git" not in path.parts)
+    texts += tuple(path.read_text() for path in folder.path.rglob("*")
+                   if path.is_file() and ".git" not in path.parts)
     return not any(secret in text for secret in SECRETS for text in texts)
 
 
@@ -148,14 +175,17 @@ def test_credentials_are_sent_and_never_saved(here):
     saves = ["--save", "a.json", "--save", "a.md"]
     with scripted() as server:
         url, *header = with_secrets(server)
-        for flags in (["--save", "a.hlog"], ["-R", "20,40", "--save", "a.csv"], [url, "--runs", 2, "--save", "a.txt"]):
+        for flags in (["--save", "a.hlog"], ["-R", "20,40", "--save", "a.csv"],
+                      [url, "--runs", 2, "--save", "a.txt"]):
             done = here.run("load", url, *header, "-d", "0.1", *saves, *flags)
             assert holds_no_secret(here, done.out, done.err) and "page=2" in here.read("a.json")
         request = server.requests[-1]
-    assert (request.headers["Authorization"], request.headers["Cookie"]) == ("Basic dXNlcjpodW50ZXIy", "id=crumb")
+    assert (request.headers["Authorization"], request.headers["Cookie"]) == ("Basic dXNlcjpodW50ZXIy",
+                                                                             "id=crumb")
     assert request.target.endswith("t0ken")
     assert holds_no_secret(here, here.run("load", url, expect=4).err)
-    assert "${NAME}" in here.run("load", server.url, "-H", "Authorization: {t}", "--set", "t=t0ken", expect=2).err
+    assert "${NAME}" in here.run("load", server.url, "-H", "Authorization: {t}", "--set", "t=t0ken",
+                                 expect=2).err
 
 
 def test_a_case_keeps_no_credential(repo):
@@ -168,7 +198,8 @@ def test_a_case_keeps_no_credential(repo):
         repo.run("verify", "typed", "--url", url, "--header", cookie, *quick, expect=3)
 
         env = {"TOKEN": "t0ken"}
-        repo.run("open", "named", "--url", server.url, "--header", "Authorization: Bearer ${TOKEN}", *quick, env=env)
+        repo.run("open", "named", "--url", server.url, "--header", "Authorization: Bearer ${TOKEN}", *quick,
+                 env=env)
         repo.run("verify", "named", *quick, env=env, expect=3)
         assert server.requests[-1].headers["Authorization"] == "Bearer t0ken"
     assert holds_no_secret(repo)

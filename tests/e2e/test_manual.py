@@ -7,7 +7,8 @@ import pytest
 from conftest import PERFCASE, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = ["bench", "load", "why", "show", "compare", "floor", "doctor", "open", "predict", "verify", "status", "close", "report"]
+COMMANDS = ["bench", "load", "why", "show", "compare", "floor", "doctor", "open", "predict", "verify",
+            "status", "close", "report"]
 
 
 def anchors(page):

@@ -22,7 +22,8 @@ def test_one_change_hides_another_on_the_lab(repo):
     open_pipeline(repo)
     document = change(repo, "--ablate", look=10, store=2)
     assert effects(document) == {"look=10": "hurt", "store=2": "helped"} and document["advice"] == "keep"
-    assert [(row["verdict"], row["hidden"]) for row in document["ablation"]] == [("worse", True), ("better", False)]
+    assert [(row["verdict"], row["hidden"]) for row in document["ablation"]] == [("worse", True),
+                                                                                 ("better", False)]
     assert len(document["benchmarks"]) == 4 and not warned(document, "more than one thing")
     assert remarks(repo) == ["hidden-regression"]
     change(repo, look=6)
@@ -99,7 +100,8 @@ def test_too_many_changes(repo):
 
 
 @pytest.mark.parametrize("number, flags, others, claimed", [
-    (50, (), 0, True), (200, (), 0, True), (101, (), 0, False), (50, (), 1, False), (50, ("--runs", 4), 0, False)])
+    (50, (), 0, True), (200, (), 0, True), (101, (), 0, False), (50, (), 1, False),
+    (50, ("--runs", 4), 0, False)])
 def test_a_cause_takes_one_change_beyond_the_noise(repo, number, flags, others, claimed):
     open_number(repo)
     for other in range(others):

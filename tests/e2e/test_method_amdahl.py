@@ -47,7 +47,8 @@ def test_a_prediction_beyond_the_ceiling_is_refused_unless_forced(repo):
 def test_a_profile_of_other_parameters_is_pointed_out(repo):
     open_pipeline(repo)
     why(repo, "--set", "store=30")
-    arguments = ("slow", "--because", "x", "--target", "store", "--expect", "time<0.9x", "--wrong-if", "time>1x")
+    arguments = ("slow", "--because", "x", "--target", "store", "--expect", "time<0.9x", "--wrong-if",
+                 "time>1x")
     assert "other code or parameters" in repo.run("predict", *arguments).err
     why(repo)
     assert not repo.run("predict", *arguments).err
@@ -72,19 +73,22 @@ def test_whoever_holds_a_pool_answers_for_its_queue(here):
     here.ask("open", "slow", "--start", f"{POOL} --port {{port}} --pool 2", "--connections", 8, "--runs", 1,
              "--duration", "300ms", "--warmup-time", "0s")
     rated = ceilings(here.ask("why", "slow", "--duration", "1s"))
-    assert rated["pool_acquire"]["share"] == pytest.approx(0.75, abs=0.15) and rated["run_query"]["share"] > 0.8
+    assert rated["pool_acquire"]["share"] == pytest.approx(0.75, abs=0.15)
+    assert rated["run_query"]["share"] > 0.8
     assert aim(here, "run_query", "throughput>2x", "throughput<1x")["ceilings"][0]["estimate"]
     assert aim(here, "pool_acquire", "throughput>20x", "throughput<1x", expect=1)["refused"]
 
 
 def test_a_target_in_a_heap_profile_has_no_ceiling(here):
-    open_pipeline(here, "--set", "unused=0", run=f"{LAB / 'pipeline'} --copy-kb 9 # {{look}}{{store}}{{copy}}{{unused}}")
+    open_pipeline(here, "--set", "unused=0",
+                  run=f"{LAB / 'pipeline'} --copy-kb 9 # {{look}}{{store}}{{copy}}{{unused}}")
     here.ask("why", "slow", "--heap=exact", env=PRELOADABLE)
     assert aim(here, "store", "time<0.01x")["ceiling"] is None
 
 
 @pytest.mark.parametrize("expectation, probe, outcome, code", [
-    ("sleep>50%", "quick", "supported", 0), ("lock>50%", "quick", "refuted", 1), ("cpu<50%", "quick", "supported", 0),
+    ("sleep>50%", "quick", "supported", 0), ("lock>50%", "quick", "refuted", 1),
+    ("cpu<50%", "quick", "supported", 0),
     ("store>40%", "stacks", "supported", 0), ("slow:look_up>70%", "stacks", "refuted", 1)])
 def test_a_diagnosis_is_judged_by_the_cheapest_probe(repo, expectation, probe, outcome, code):
     open_pipeline(repo, "--goal", "time<1ms")

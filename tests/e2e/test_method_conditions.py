@@ -32,7 +32,8 @@ def test_another_tool_and_input_file(repo):
     (tools / "tell").write_text("#!/bin/sh\ncat ./number\n")
     data.write_text("two")
     document = verify_number(repo, 50)
-    assert warned(document, "the tool tell has changed") and warned(document, f"the input file {data} has changed")
+    assert warned(document, "the tool tell has changed")
+    assert warned(document, f"the input file {data} has changed")
 
 
 def test_variants_that_read_different_input(repo):
@@ -43,8 +44,10 @@ def test_variants_that_read_different_input(repo):
 
 
 def test_a_goal_is_not_met_by_lightening_the_load(here):
-    here.ask("open", "slow", "--start", f"{POOL} --port {{port}} --pool {{pool}} --query-ms 30", "--set", "pool=1",
-             "--set", "c=8", "--connections", "{c}", "--duration", "200ms", "--warmup-time", "0s", "--runs", 1,
+    here.ask("open", "slow", "--start", f"{POOL} --port {{port}} --pool {{pool}} --query-ms 30", "--set",
+             "pool=1",
+             "--set", "c=8", "--connections", "{c}", "--duration", "200ms", "--warmup-time", "0s", "--runs",
+             1,
              "--metric", "p50", "--goal", "p50<110ms")
     document = verify(here, "--set", "c=1", "--max-runs", 16, expect=None)
     assert warned(document, "different loads: connections 1 (was 8)")

@@ -17,7 +17,8 @@ def test_the_target_shrinks_and_the_bottleneck_moves(repo):
     aim(repo, "store")
     document = change(repo, store=2)
     profile = profiled(document)
-    assert (profile["target"]["shift"], profile["source"], profile["bottleneck"]) == ("shrank", "target", "moved")
+    assert (profile["target"]["shift"], profile["source"], profile["bottleneck"]) == ("shrank", "target",
+                                                                                      "moved")
     assert (profile["before"]["name"], profile["after"]["name"]) == ("store", "look_up")
     assert profiled(document, "bytes")["total"]["shift"] == "noise"
     assert repo.ask("report", "slow")["cases"][0]["entries"][-1]["profiles"] == document["profiles"]
@@ -34,7 +35,8 @@ def test_a_win_from_elsewhere_and_its_cost_in_memory(repo):
     aim(repo, "look_up")
     document = change(repo, store=2, copy=20000)
     profile, heap = profiled(document), profiled(document, "bytes")
-    assert (document["hypothesis"], profile["source"], profile["fell"]["name"]) == ("supported", "elsewhere", "store")
+    assert (document["hypothesis"], profile["source"], profile["fell"]["name"]) == ("supported", "elsewhere",
+                                                                                    "store")
     assert (heap["rose"]["name"], heap["total"]["after"]) == ("store", pytest.approx(2e7, rel=0.4))
     assert remarks(repo) == ["other-cause"] and "Allocation grew" in repo.run("report", "slow").out
 
@@ -48,7 +50,8 @@ def test_verdicts_never_come_from_profiled_runs(repo):
     document = repo.ask("verify", "slow", "--runs", 3, "--set", "look=1", expect=None)
     runs = log.read_text().splitlines()
     assert runs[:6] == [""] * 6 and set(runs[6:]) == {"profiled"} and document["comparisons"][0]["n"] == 3
-    assert repo.ask("verify", "slow", "--runs", 1, "--set", "look=2", "--no-profile", expect=None)["profiles"] == []
+    assert repo.ask("verify", "slow", "--runs", 1, "--set", "look=2", "--no-profile",
+                    expect=None)["profiles"] == []
 
 
 def test_a_failure_under_the_profiler_costs_no_verdict(here):

@@ -13,7 +13,8 @@ PERF_SCRIPT = """pipeline 7 [000] 1.001: 1000000 cpu-clock:
 """
 
 
-@pytest.mark.parametrize("run, is_due", [(f"{LAB / 'pipeline'}", True), (f"{LAB / 'compute'} --operations 200", False)],
+@pytest.mark.parametrize("run, is_due",
+                         [(f"{LAB / 'pipeline'}", True), (f"{LAB / 'compute'} --operations 200", False)],
                          ids=["waiting", "computing"])
 def test_a_cpu_profile_of_a_waiting_system(here, run, is_due):
     here.ask("open", "slow", *BRIEF, run)
@@ -83,7 +84,8 @@ def test_work_on_a_problem_that_never_reproduced(repo, goal, kinds):
     (("--key", "id=zipf:9", "--rate", 100), "p99<9s", []),
     (("--key", "id=uniform:9"), "throughput>1/s", [])])
 def test_the_load_behind_a_claim_about_an_slo(here, load, goal, kinds):
-    here.ask("open", "slow", "--start", f"{POOL} --port {{port}}", "--url", "http://127.0.0.1:{port}/{id}", *load,
+    here.ask("open", "slow", "--start", f"{POOL} --port {{port}}", "--url", "http://127.0.0.1:{port}/{id}",
+             *load,
              "--goal", goal, "--duration", "200ms", "--warmup-time", "0s", "--runs", 1)
     assert remarks(here) == sorted(["few-runs", *kinds])
 

@@ -57,7 +57,8 @@ def test_a_goal_that_is_met_has_its_headroom(repo):
     assert "The headroom is 20% of the limit in `value<0.5x`" in repo.run("report").out
 
 
-@pytest.mark.parametrize("number, flags, pointed_out", [(50, (), True), (50, ("--signal", "p99"), False), (200, (), False)])
+@pytest.mark.parametrize("number, flags, pointed_out",
+                         [(50, (), True), (50, ("--signal", "p99"), False), (200, (), False)])
 def test_close_points_out_a_kept_change_without_a_signal(repo, number, flags, pointed_out):
     open_number(repo)
     verify_number(repo, number, expect=None)

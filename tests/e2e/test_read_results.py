@@ -1,4 +1,5 @@
-"""--read on whole reports. Scripts give known values; real Go and Google Benchmark programs give real output."""
+"""--read on whole reports. Scripts give known values; Go and Google Benchmark programs give real output."""
+
 import subprocess
 
 import pytest
@@ -32,13 +33,16 @@ def test_a_verdict_for_each_benchmark_with_the_process_as_the_unit(here):
     assert rounds > 9 and values(document)["BenchmarkC"] == [200e-9] * rounds
     assert values(document, "bytes")["BenchmarkA"] == [16] * rounds
     assert warned(document, "'BenchmarkD' is left out")
-    assert verdicts(bench(here, "--gate", "--filter", "[AB]$", old, new)).keys() == {"BenchmarkA", "BenchmarkB"}
+    assert verdicts(bench(here, "--gate", "--filter", "[AB]$", old, new)).keys() == {"BenchmarkA",
+                                                                                     "BenchmarkB"}
 
 
 @pytest.mark.parametrize("sample", [
-    "go/two-packages.txt", "gbench/repetitions.json", "gbench-text/table.txt", "hyperfine/two.json", "jmh/modes.json",
+    "go/two-packages.txt", "gbench/repetitions.json", "gbench-text/table.txt", "hyperfine/two.json",
+    "jmh/modes.json",
     "jmh-text/table.txt", "bdn-json/report.json", "bdn-csv/report.csv", "pytest-benchmark/saved.json",
-    "cargo-bench/output.txt", "criterion-text/output.txt", "criterion-sample/samples.json", "catch2/console.txt",
+    "cargo-bench/output.txt", "criterion-text/output.txt", "criterion-sample/samples.json",
+    "catch2/console.txt",
     "gab-json/run.json", "numbers/times.txt", "table/long.csv", "json/runs.json", "jsonl/runs.jsonl",
     "perfcase/results.json"])
 def test_every_results_format(here, sample):
@@ -76,9 +80,11 @@ def test_a_report_that_breaks_is_an_invalid_measurement(here, script, part):
 def test_a_case_on_a_report(repo):
     repo.ask("open", "slow", "--read", *QUICK, "--goal", "Parse:time<60ns", "--guard", "Print:time<1.1x",
              reporter(repo, "suite", Parse=100, Print=900))
-    repo.run("predict", "slow", "--because", "x", "--expect", "Pares:time<0.6x", "--wrong-if", "Pares:time>0.9x",
+    repo.run("predict", "slow", "--because", "x", "--expect", "Pares:time<0.6x", "--wrong-if",
+             "Pares:time>0.9x",
              expect=2)
-    repo.run("predict", "slow", "--because", "x", "--expect", "Parse:time<0.6x", "--wrong-if", "Parse:time>0.9x")
+    repo.run("predict", "slow", "--because", "x", "--expect", "Parse:time<0.6x", "--wrong-if",
+             "Parse:time>0.9x")
     reporter(repo, "suite", Parse=50, Print=900)
     document = repo.ask("verify", "slow", *QUICK)
     assert (document["hypothesis"], document["goal"], document["advice"]) == ("supported", "met", "stop")
@@ -108,14 +114,16 @@ def test_real_go_programs(here):
 
 @pytest.mark.parametrize("style", ["console", "json"])
 def test_real_google_benchmark_programs(here, style):
-    subprocess.run(["g++", "-O1", SOURCES / "sum.cc", "-o", here.path / "sum", "-lbenchmark", "-pthread"], check=True)
+    subprocess.run(["g++", "-O1", SOURCES / "sum.cc", "-o", here.path / "sum", "-lbenchmark", "-pthread"],
+                   check=True)
     run = f"./sum --benchmark_min_time=0.001 --benchmark_repetitions=3 --benchmark_format={style}"
     check_real(bench(here, "--runs", 21, f"env WORK=1 {run}", f"env WORK=50 {run}"), "sum/1000")
 
 
 def test_real_libperfcase_programs(here):
     for name, work in [("old", 1), ("new", 50)]:
-        subprocess.run(["cc", "-O2", f"-DWORK={work}", f"-I{ROOT}/include", SOURCES / "sum.c", "-o", here.path / name,
+        subprocess.run(["cc", "-O2", f"-DWORK={work}", f"-I{ROOT}/include", SOURCES / "sum.c", "-o",
+                        here.path / name,
                         PERFCASE.parents[1] / "lib/libperfcase.a", "-lm"], check=True)
     document = bench(here, "--runs", 21, "./old", "./new")
     check_real(document, "sum")

@@ -1,4 +1,5 @@
-"""A service as a workload. The lab's pool server sleeps for its queries, so its limits hold on any machine."""
+"""A service as a workload. The lab's pool server sleeps for its queries, so its limits hold anywhere."""
+
 import re
 import shlex
 import signal
@@ -18,8 +19,10 @@ def pids(folder):
 
 def test_each_run_has_a_fresh_service_and_none_is_left(here):
     document = here.ask("bench", "--start", f"sleep 300 & echo $! $$ >> pids; exec {START} --query-ms {{ms}}",
-                        "--set", "ms=2,50", "--rate", 60, *BRIEF, "--metric", "p50", "--gate", "--min-time", "0s",
-                        "--max-runs", 30, "--check", "kill -0 $(tail -1 pids)", "--prepare", "echo {port} >> ports",
+                        "--set", "ms=2,50", "--rate", 60, *BRIEF, "--metric", "p50", "--gate", "--min-time",
+                        "0s",
+                        "--max-runs", 30, "--check", "kill -0 $(tail -1 pids)", "--prepare",
+                        "echo {port} >> ports",
                         expect=1)
     comparison = document["comparisons"][0]
     assert (comparison["metric"], comparison["verdict"]) == ("p50", "worse") and 9 <= comparison["n"] <= 30
@@ -30,7 +33,8 @@ def test_each_run_has_a_fresh_service_and_none_is_left(here):
 
 def test_two_running_services_are_interleaved_with_the_run_as_the_unit(here):
     with scripted() as server:
-        document = load(here, server.url + "/a", server.url + "/b", "-R", 100, "-d", "50ms", "--runs", 6, "--seed", 1)
+        document = load(here, server.url + "/a", server.url + "/b", "-R", 100, "-d", "50ms", "--runs", 6,
+                        "--seed", 1)
     order = "".join(request.target[1] for request in server.requests)
     assert len(re.findall("a+|b+", order)) > 6
     assert (document["kind"], document["comparisons"][0]["n"], document["comparisons"][0]["metric"]) == (
@@ -51,14 +55,16 @@ def test_ready_may_be_a_path_a_url_or_a_command(here):
         with scripted(answer) as server:
             assert load(here, server.url, "--ready", form.format(url=server.url), *BRIEF)["errors"] == 0
             assert [each.target for each in server.requests[:4]] == ["/up"] * 3 + ["/"]
-    load(here, "--start", f"(sleep 0.3; touch up-$PORT) & exec {POOL} --port $PORT", "--ready", "test -e up-{port}",
+    load(here, "--start", f"(sleep 0.3; touch up-$PORT) & exec {POOL} --port $PORT", "--ready",
+         "test -e up-{port}",
          "--check", "test -e up-{port}", *BRIEF)
 
 
 def test_a_daemon_is_followed_and_stopped(here):
     here.write("model.conf", NGINX.format(mode="daemon on; master_process off;", port="PORT",
                                           listen="listen 127.0.0.1:PORT;"))
-    document = load(here, "--prepare", "sed s/PORT/{port}/ model.conf > nginx.conf", "--check", "cp nginx.pid pids",
+    document = load(here, "--prepare", "sed s/PORT/{port}/ model.conf > nginx.conf", "--check",
+                    "cp nginx.pid pids",
                     "--start", f"{ROOT}/scripts/nginx -p {here.path} -e error.log -c nginx.conf", *BRIEF)
     assert document["errors"] == 0 and not is_alive(pids(here)[0])
 
@@ -66,8 +72,10 @@ def test_a_daemon_is_followed_and_stopped(here):
 @pytest.mark.parametrize("start, flags, parts", [
     ("echo no config {port}; exit 3", [], ["exited with status 3", "no config"]),
     ("echo done {port} >&2", [], ["status 0", "go on running", "done"]),
-    ("echo loading {port}; sleep 300", ["--timeout", "300ms"], ["not ready after", "nothing listens", "loading"]),
-    (f"echo up; exec {START}", ["--timeout", "2s", "--ready", "false"], ["not ready after", "ready command", "up"]),
+    ("echo loading {port}; sleep 300", ["--timeout", "300ms"],
+     ["not ready after", "nothing listens", "loading"]),
+    (f"echo up; exec {START}", ["--timeout", "2s", "--ready", "false"],
+     ["not ready after", "ready command", "up"]),
     (f"echo dying; timeout -s KILL 1 {START}", ["--duration", 60], ["the service", "dying"]),
     ("no-such-server {port}", [], ["not found"]),
     (START, ["--check", "false", *BRIEF], ["the check"]),
@@ -92,7 +100,8 @@ def test_wrong_usage(here, flags, part):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_nothing_outlives_perfcase(here, ending):
-    process = here.start("load", "-d", 60, "--start", f"trap '' TERM; setsid sleep 300 & echo $! $$ > new; mv new pids; exec {START}")
+    process = here.start("load", "-d", 60, "--start",
+                         f"trap '' TERM; setsid sleep 300 & echo $! $$ > new; mv new pids; exec {START}")
     wait_until((here.path / "pids").exists)
     process.send_signal(ending)
     here.finish(process)
@@ -108,7 +117,8 @@ def test_the_curve_names_the_knee(here):
 
 
 def test_find_rate(here):
-    flags = ["--start", f"{START} --pool 2 --query-ms 20", "--find-rate", "-R", 60, "-d", "0.5", "--warmup-time", 0]
+    flags = ["--start", f"{START} --pool 2 --query-ms 20", "--find-rate", "-R", 60, "-d", "0.5",
+             "--warmup-time", 0]
     document = load(here, *flags, "--goal", "p90<150ms")
     assert 50 <= document["rate"] < document["missed_at"] <= 125 and document["goal"] == "met"
     assert load(here, *flags, "--goal", "p90<10ms", expect=1)["rate"] is None
@@ -120,10 +130,10 @@ def test_shedding_load_is_no_gain(repo):
         return OK.replace(b"200", b"503") if sheds else OK
 
     with scripted(answer) as server:
-        repo.run("open", "shed", "--url", server.url + "/{shed}", "--set", "shed=0", "--rate", 200, "--runs", 1,
-                 "--duration", "50ms", "--metric", "throughput", "--margin", "90%")
-        document = repo.ask("verify", "shed", "--set", "shed=1", "--runs", 16, expect=3)
-    assert (document["advice"], document["reason"]) == ("continue", "more requests fail than with the baseline")
+        repo.run("open", "shed", "--url", server.url + "/{shed}", "--set", "shed=0", "--rate", 200,
+                 "--runs", 1, "--duration", "50ms", "--metric", "throughput", "--margin", "90%")
+        document = repo.ask("verify", "shed", "--set", "shed=1", "--runs", 16, expect=1)
+    assert (document["advice"], document["reason"]) == ("revert", "more requests fail than with the baseline")
 
 
 def test_the_tutorial(repo):

@@ -26,13 +26,15 @@ def interval(version, counts, tag=""):
     inner = (struct.pack(">iiiiqqd", cookie, len(payload), 0, 2, 1, 10**9, 1) if version
              else struct.pack(">iiqqq", cookie, 2, 1, 10**9, sum(dense)))
     packed = zlib.compress(inner + payload)
-    return f"{tag}0.0,1.0,0.0,{base64.b64encode(struct.pack('>ii', cookie + 1, len(packed)) + packed).decode()}\n"
+    encoded = base64.b64encode(struct.pack(">ii", cookie + 1, len(packed)) + packed).decode()
+    return f"{tag}0.0,1.0,0.0,{encoded}\n"
 
 
 @pytest.mark.parametrize("version", [0, 1, 2])
 def test_the_intervals_of_a_log_are_added_up(here, version):
     document = show(here, interval(version, {10: 900, 11: 89}) + interval(version, {200: 10, 256: 1}))
-    assert [document[key] for key in ("count", "p50", "p95", "p99", "max")] == [1000, 10e-9, 11e-9, 200e-9, 257e-9]
+    assert [document[key] for key in ("count", "p50", "p95", "p99", "max")] == [1000, 10e-9, 11e-9, 200e-9,
+                                                                                257e-9]
     assert warned(document, "nanoseconds")
 
 
@@ -48,7 +50,8 @@ def test_tags_keep_series_apart(here):
                                     "k6-summary/handled.json", "perfcase/latency.json"])
 def test_k6(here, sample):
     document = here.ask("show", SAMPLES / sample)
-    assert [document[key] for key in ("kind", "count", "errors", "p50", "max")] == ["latency", 3, 1, 0.02, 1.50025]
+    assert [document[key] for key in ("kind", "count", "errors", "p50", "max")] == ["latency", 3, 1, 0.02,
+                                                                                    1.50025]
 
 
 def test_a_quantile_that_a_summary_lacks_is_not_made_up(here):
@@ -68,7 +71,8 @@ def test_buckets_are_summed_and_interpolated_across_resets(here, sample):
 
 
 def test_one_of_several_histograms(here):
-    content = "".join(f'{name}_bucket{{le="{bound}"}} {count}\n' for name, count in [("a_seconds", 2), ("b_ms", 4)]
+    content = "".join(f'{name}_bucket{{le="{bound}"}} {count}\n'
+                      for name, count in [("a_seconds", 2), ("b_ms", 4)]
                       for bound in ("10", "+Inf"))
     assert "a_seconds, b_ms" in refusal(here, content)
     assert show(here, content, "--metric", "b_ms")["p50"] == 0.005
@@ -80,14 +84,16 @@ def test_one_of_several_histograms(here):
     ('a_bucket{le="1"} 0\na_bucket{le="+Inf"} 0\n', "no request"),
     ('a_bucket{le="1"} 5\na_bucket{le="+Inf\n', "line 2"),
     (json.dumps({"status": "error", "errorType": "bad_data", "error": "parse error"}), "parse error"),
-    (json.dumps({"data": {"resultType": "matrix", "result": [{"metric": {"le": "1"}, "values": []}]}}), "rates"),
+    (json.dumps({"data": {"resultType": "matrix", "result": [{"metric": {"le": "1"}, "values": []}]}}),
+     "rates"),
 ])
 def test_histograms_that_would_mislead_are_refused(here, content, part):
     assert part in refusal(here, content)
 
 
 def test_files_merge_exactly(here):
-    document = here.ask("show", put(here, interval(2, {10: 99}), "a"), put(here, interval(1, {200: 101}), "b"))
+    document = here.ask("show", put(here, interval(2, {10: 99}), "a"),
+                        put(here, interval(1, {200: 101}), "b"))
     assert (document["count"], document["p50"]) == (200, 200e-9)
 
 

@@ -48,7 +48,9 @@ def test_perf_script_headers(here, header):
 
 
 def test_perf_script_without_call_graphs(here):
-    content = "    beef 12 1.5:     30 cycles:  ff leaf+0x1 (/a)\n    beef 12 1.6:     10 cycles:  fe main (/a)\n"
+    content = (
+        "    beef 12 1.5:     30 cycles:  ff leaf+0x1 (/a)\n    beef 12 1.6:     10 cycles:  fe main (/a)\n"
+    )
     assert selves(show(here, content)) == {"leaf": 30, "main": 10}
 
 
@@ -60,7 +62,8 @@ def test_events_are_kept_apart(here):
 
 def field(number, value):
     """Protobuf, for numbers and lengths below 128."""
-    return bytes([number << 3, value]) if isinstance(value, int) else bytes([number << 3 | 2, len(value)]) + value
+    return bytes([number << 3, value]) if isinstance(value,
+                                                     int) else bytes([number << 3 | 2, len(value)]) + value
 
 
 def heap_profile(*extra):

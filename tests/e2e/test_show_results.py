@@ -8,32 +8,71 @@ from files import SAMPLES, failures, put, refusal, show, values, warned
 CART, STOCK = "example.org/shop/cart.Benchmark", "example.org/shop/stock.Benchmark"
 
 
-@pytest.mark.parametrize("sample, expected, failed", [
-    ("go/two-packages.txt", {CART + "Total/items=10-8": [1.2e-6, 1.3e-6, 1.25e-6], CART + "Chatty-8": [250e-6],
-                             STOCK + "Total/items=10-8": [0.5e-9]}, [CART + "Broken"]),
-    ("gbench/repetitions.json", {"BM_Fill/8": [2e-6, 3e-6, 7e-6], "BM_Scan": 8e-3}, ["BM_Disk"]),
-    ("gbench-text/table.txt", {"BM_Fill<int, 8>": [12.5e-9], "BM_Scan": [3.25e-3]}, ["BM_Disk"]),
-    ("hyperfine/two.json", {"sort big": [0.2, 0.3, 0.7], "sort missing": [0.01, 0.01]}, ["sort missing"]),
-    ("jmh/modes.json", {"org.example.Maps.get thrpt size=10": [1e3, 2e3, 3e3, 4e3, 5e3, 6e3],
-                        "org.example.Maps.get avgt size=10": [10e-6, 20e-6, 30e-6],
-                        "org.example.Maps.put sample": [2e-3]}, []),
-    ("jmh-text/table.txt", {"Maps.get thrpt size=10": 1500250, "Maps.put avgt": 12.5e-9}, []),
-    ("bdn-json/report.json", {"Text.Join [N=10]": [100e-9, 110e-9, 150e-9]}, ["Text.Split [N=10]"]),
-    ("bdn-csv/report.csv", {"Join N=10": 398232.31e-9, "Join: Fast N=10": 1.5e-6}, ["Split N=10"]),
-    ("pytest-benchmark/saved.json", {"test_io.py::test_load": [1e-3, 2e-3, 6e-3], "test_io.py::test_dump": 4e-3}, []),
-    ("cargo-bench/output.txt", {"parse long line": 18794.12e-9, "tests::tiny": 7e-9}, ["tests::broken"]),
-    ("criterion-text/output.txt", {"hash/short": 1.01e-6, "hash/a name that is too long for its column": 2.2e-3}, []),
-    ("criterion-sample/samples.json", {"benchmark": [100e-9, 200e-9, 300e-9]}, []),
-    ("catch2/console.txt", {"Sorting: small": 260.5e-9, "Merging: small": 90e-9,
-                            "Sorting: a name that runs over the end of its column": 45.25e-6}, []),
-    ("gab-json/run.json", {"startup": 0.12, "serve": 900}, []),
-    ("gab-history/data.js", {"Shop: total": [0.9e-6, 1.1e-6, 1.2e-6]}, []),
-    ("numbers/times.txt", {"value": [0.0125, 0.014, 0.013]}, []),
-    ("table/history.csv", {"latency (main)": [0.0125, 0.0115], "latency (next)": [0.02],
-                           "throughput (main)": [1520.25, 1610.75], "throughput (next)": [1000]}, []),
-    ("table/long.csv", {"parse": [1200.5e-6, 1.3e-3]}, []),
-    ("prometheus-range/quantile.json", {"value job=shop": [0.25, 0.5, 0.75]}, []),
-])
+@pytest.mark.parametrize(
+    "sample, expected, failed",
+    [
+        (
+            "go/two-packages.txt",
+            {
+                CART + "Total/items=10-8": [1.2e-6, 1.3e-6, 1.25e-6],
+                CART + "Chatty-8": [250e-6],
+                STOCK + "Total/items=10-8": [0.5e-9],
+            },
+            [CART + "Broken"],
+        ),
+        ("gbench/repetitions.json", {"BM_Fill/8": [2e-6, 3e-6, 7e-6], "BM_Scan": 8e-3}, ["BM_Disk"]),
+        ("gbench-text/table.txt", {"BM_Fill<int, 8>": [12.5e-9], "BM_Scan": [3.25e-3]}, ["BM_Disk"]),
+        ("hyperfine/two.json", {"sort big": [0.2, 0.3, 0.7], "sort missing": [0.01, 0.01]}, ["sort missing"]),
+        (
+            "jmh/modes.json",
+            {
+                "org.example.Maps.get thrpt size=10": [1e3, 2e3, 3e3, 4e3, 5e3, 6e3],
+                "org.example.Maps.get avgt size=10": [10e-6, 20e-6, 30e-6],
+                "org.example.Maps.put sample": [2e-3],
+            },
+            [],
+        ),
+        ("jmh-text/table.txt", {"Maps.get thrpt size=10": 1500250, "Maps.put avgt": 12.5e-9}, []),
+        ("bdn-json/report.json", {"Text.Join [N=10]": [100e-9, 110e-9, 150e-9]}, ["Text.Split [N=10]"]),
+        ("bdn-csv/report.csv", {"Join N=10": 398232.31e-9, "Join: Fast N=10": 1.5e-6}, ["Split N=10"]),
+        (
+            "pytest-benchmark/saved.json",
+            {"test_io.py::test_load": [1e-3, 2e-3, 6e-3], "test_io.py::test_dump": 4e-3},
+            [],
+        ),
+        ("cargo-bench/output.txt", {"parse long line": 18794.12e-9, "tests::tiny": 7e-9}, ["tests::broken"]),
+        (
+            "criterion-text/output.txt",
+            {"hash/short": 1.01e-6, "hash/a name that is too long for its column": 2.2e-3},
+            [],
+        ),
+        ("criterion-sample/samples.json", {"benchmark": [100e-9, 200e-9, 300e-9]}, []),
+        (
+            "catch2/console.txt",
+            {
+                "Sorting: small": 260.5e-9,
+                "Merging: small": 90e-9,
+                "Sorting: a name that runs over the end of its column": 45.25e-6,
+            },
+            [],
+        ),
+        ("gab-json/run.json", {"startup": 0.12, "serve": 900}, []),
+        ("gab-history/data.js", {"Shop: total": [0.9e-6, 1.1e-6, 1.2e-6]}, []),
+        ("numbers/times.txt", {"value": [0.0125, 0.014, 0.013]}, []),
+        (
+            "table/history.csv",
+            {
+                "latency (main)": [0.0125, 0.0115],
+                "latency (next)": [0.02],
+                "throughput (main)": [1520.25, 1610.75],
+                "throughput (next)": [1000],
+            },
+            [],
+        ),
+        ("table/long.csv", {"parse": [1200.5e-6, 1.3e-3]}, []),
+        ("prometheus-range/quantile.json", {"value job=shop": [0.25, 0.5, 0.75]}, []),
+    ],
+)
 def test_names_values_and_failures(here, sample, expected, failed):
     document = here.ask("show", SAMPLES / sample)
     assert (document["kind"], document["format"]) == ("results", sample.partition("/")[0])
@@ -101,12 +140,14 @@ def test_paths(here, content, path, expected):
 def test_better_gives_the_direction_that_a_file_lacks(here):
     content = '[{"name": "free", "unit": "MB", "value": 5}]'
     assert warned(show(here, content), "--better")
-    assert show(here, content, "--better", "higher")["benchmarks"][0]["metrics"]["bytes"]["better"] == "higher"
+    assert show(here, content, "--better",
+                "higher")["benchmarks"][0]["metrics"]["bytes"]["better"] == "higher"
 
 
 def test_filter(here):
     sample = SAMPLES / "go/two-packages.txt"
-    assert list(values(here.ask("show", sample, "--filter", r"stock\..*Total"))) == [STOCK + "Total/items=10-8"]
+    assert list(values(here.ask("show", sample, "--filter",
+                                r"stock\..*Total"))) == [STOCK + "Total/items=10-8"]
     assert "matches" in here.run("show", sample, "--filter", "nothing", expect=2).err
     assert "no regular expression" in here.run("show", sample, "--filter", "(", expect=2).err
 
@@ -144,15 +185,19 @@ def test_a_log_from_ci(here, sample, prefix):
 
 
 def test_go_among_the_programs_own_output(here):
-    document = show(here, "goos: linux\n[app] up BenchmarkA 1 1 ns/op 5 ms/req\nBenchmarkB 5 workers started\n"
-                          " 1 2 ns/op\n 1 3 ns/op\nBenchmarkC panic: boom\n")
+    document = show(
+        here,
+        "goos: linux\n[app] up BenchmarkA 1 1 ns/op 5 ms/req\nBenchmarkB 5 workers started\n"
+        " 1 2 ns/op\n 1 3 ns/op\nBenchmarkC panic: boom\n",
+    )
     assert values(document) == {"BenchmarkA": [1e-9], "BenchmarkB": [2e-9]}
     assert values(document, "ms/req") == {"BenchmarkA": [5e-3]}
     assert failures(document) == ["BenchmarkC"] and warned(document, "1 result was left out")
 
 
 def test_a_name_may_end_like_an_aggregate(here):
-    rows = [("a", 1), ("a", 3), ("a_mean", 2), ("a_median", 2), ("a_stddev", 1), ("b_mean", 5), ("c_median", 7),
+    rows = [("a", 1), ("a", 3), ("a_mean", 2), ("a_median", 2), ("a_stddev", 1), ("b_mean", 5),
+            ("c_median", 7),
             ("d_mean", 9), ("d_median", 8)]
     document = show(here, "Benchmark Time CPU Iterations\n" + "".join(
         f"{name} {time} s 1 s 2 wait=2us\n" for name, time in rows))
@@ -161,5 +206,6 @@ def test_a_name_may_end_like_an_aggregate(here):
 
 
 def test_a_second_tool_in_one_log_is_pointed_out(here):
-    content = "".join((SAMPLES / name).read_text() for name in ("cargo-bench/output.txt", "criterion-text/output.txt"))
+    content = "".join((SAMPLES / name).read_text()
+                      for name in ("cargo-bench/output.txt", "criterion-text/output.txt"))
     assert warned(show(here, content), "--format criterion-text")

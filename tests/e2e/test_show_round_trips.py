@@ -51,7 +51,8 @@ def test_latencies(here, seed, extension, tolerance):
     again = here.ask("show", f"saved.{extension}")
     assert again["count"] == len(times)
     for key, percent in [("p50", 50), ("p90", 90), ("p99", 99), ("max", 100)]:
-        assert again[key] == pytest.approx(times[math.ceil(len(times) * percent / 100) - 1] / 1000, rel=tolerance)
+        assert again[key] == pytest.approx(times[math.ceil(len(times) * percent / 100) - 1] / 1000,
+                                           rel=tolerance)
 
 
 @SEEDS

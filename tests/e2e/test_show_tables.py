@@ -87,7 +87,8 @@ def test_k6_after_a_spreadsheet(here):
 
 @pytest.mark.parametrize("header, unit, better, scale", [
     ("ms_per_sample", "", "lower", 1), ("warps", "", "lower", 1), ("time_per_op_ns", "s", "lower", 1e-9),
-    ("latency_per_step_ms", "s", "lower", 1e-3), ("req_sec", "", "higher", 1), ("opsPerSecond", "", "higher", 1),
+    ("latency_per_step_ms", "s", "lower", 1e-3), ("req_sec", "", "higher", 1),
+    ("opsPerSecond", "", "higher", 1),
     ("errors_per_s", "", "lower", 1), ("speed (Mb/s)", "bytes/s", "higher", 125e3),
     ("speed (MB/s)", "bytes/s", "higher", 1e6)])
 def test_a_header_gives_the_unit_and_the_direction(here, header, unit, better, scale):
@@ -95,13 +96,22 @@ def test_a_header_gives_the_unit_and_the_direction(here, header, unit, better, s
     assert (measure["unit"], measure["better"], measure["median"]) == (unit, better, pytest.approx(8 * scale))
 
 
-@pytest.mark.parametrize("content, expected", [
-    ("name,size,time_ms\nsort,10,1\nsort,1000,90\n", {"sort size=10": [1e-3], "sort size=1000": [0.09]}),
-    ("name,shards,time_ms\nsort,4,1\n", {"sort": [1e-3]}),
-    ("name,size\nbundle,10\nbundle,12\n", {"bundle": [10, 12]}),
-    ('"Benchmark","Mode","Samples","Score","Unit","Param: n"\n"a","avgt",25,7,"ns/op",1\n"b","thrpt",25,3,"ops/ms",\n',
-     {"a Mode=avgt Param: n=1": [7e-9], "b Mode=thrpt": [3000]}),
-    ("name,iterations,real_time,time_unit\na,1000,12.5,ns\nb,10,3.5,ms\n", {"a": [12.5e-9], "b": [3.5e-3]}),
-])
+@pytest.mark.parametrize(
+    "content, expected",
+    [
+        ("name,size,time_ms\nsort,10,1\nsort,1000,90\n", {"sort size=10": [1e-3], "sort size=1000": [0.09]}),
+        ("name,shards,time_ms\nsort,4,1\n", {"sort": [1e-3]}),
+        ("name,size\nbundle,10\nbundle,12\n", {"bundle": [10, 12]}),
+        (
+            '"Benchmark","Mode","Samples","Score","Unit","Param: n"\n'
+            '"a","avgt",25,7,"ns/op",1\n"b","thrpt",25,3,"ops/ms",\n',
+            {"a Mode=avgt Param: n=1": [7e-9], "b Mode=thrpt": [3000]},
+        ),
+        (
+            "name,iterations,real_time,time_unit\na,1000,12.5,ns\nb,10,3.5,ms\n",
+            {"a": [12.5e-9], "b": [3.5e-3]},
+        ),
+    ],
+)
 def test_a_parameter_or_a_count_is_not_taken_for_the_measurement(here, content, expected):
     assert values(show(here, content)) == expected

@@ -39,13 +39,15 @@ def test_idle_workers_are_set_aside_and_a_slow_query_is_no_pool_wait(here):
 
 
 def test_a_pool_that_only_bursts_exhaust(here):
-    tail = why(here, "--pool 4 --query-ms 20", "--rate", 160, "--arrivals", "poisson", "--seed", 1)["load"]["tail"]
+    tail = why(here, "--pool 4 --query-ms 20", "--rate", 160, "--arrivals", "poisson", "--seed",
+               1)["load"]["tail"]
     assert "pool_acquire" in names(tail["long_waits"][:1] + tail["correlated"][:1])
     assert "run_query" not in names(tail["long_waits"])
 
 
 def test_a_periodic_pause_that_only_the_tail_sees(here):
-    profile = why(here, "--pool 50 --pause-every-ms 700 --pause-ms 100", "--rate", 300, "--save", "p.json", seconds=4)
+    profile = why(here, "--pool 50 --pause-every-ms 700 --pause-ms 100", "--rate", 300, "--save", "p.json",
+                  seconds=4)
     tail = profile["load"]["tail"]
     assert inclusive(profile, "rebuild_cache") < 0.1 * profile["total"]
     assert (tail["periodic"], tail["period"]) == ("rebuild_cache", pytest.approx(0.7, rel=0.15))

@@ -53,10 +53,17 @@ TEST(a_bump_below_a_level_rate_is_no_knee)
 TEST(a_queue_that_grows_fails_however_loose_the_goal)
 {
     struct capacity capacity = {.conditions = &(struct conditions){0}};
-    struct load_run growing = run_at(100, 0.5), with_slow_tail = run_at(100, 0.01);
-    growing.throughput = with_slow_tail.throughput = 83;
+    struct load_run growing = run_at(100, 0.5), spread = growing, stalled = growing;
+    for (size_t quarter = 0; quarter < 4; quarter++) {
+        for (size_t k = 0; k < 3; k++) {
+            growing.quartiles[quarter][k] = 0.04 * (double)quarter + 0.01 * (double)k;
+            spread.quartiles[quarter][k] = 0.02 * (double)quarter + 0.1 * (double)k;
+            stalled.quartiles[quarter][k] = quarter >= 2 ? 0.5 : 0.01;
+        }
+    }
     assert_false(capacity_run_passes(&capacity, &growing));
-    assert_true(capacity_run_passes(&capacity, &with_slow_tail));
+    assert_true(capacity_run_passes(&capacity, &spread));
+    assert_true(capacity_run_passes(&capacity, &stalled));
 }
 
 TEST(the_generator_answers_for_its_own_lag_and_no_more)
