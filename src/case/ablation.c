@@ -144,7 +144,8 @@ bool ablation_plan(struct single_changes *out, struct versions *versions, bool b
     if (patches.count < 2 ||
         (patches.count + out->count > MOST_CHANGES && paths.count < patches.count)) {
         patches.count = 0;
-        patches_by_file(&patches, before.commit, after.commit, &paths, step->arena);
+        patches_by_file(&patches, before.commit, after.commit, &paths, step->ledger->checkout,
+                        step->arena);
     }
     if (patches.count + out->count > MOST_CHANGES) {
         error_set(err, "--ablate takes up to %d changes, and there are %zu", MOST_CHANGES,
@@ -231,10 +232,12 @@ void ablation_conclude(struct verification *verification, const struct single_ch
                 find_trial(results, whole->name, &all[BEFORE], &all[change->alone]),
                 .on_top = find_trial(results, whole->name, &all[change->without], &all[AFTER])};
             ablation.effect = find_effect(&ablation);
-            ablation.is_hidden =
-                whole->judgement.verdict != VERDICT_WORSE &&
-                (ablation.effect == EFFECT_HURT ||
-                 (!ablation.on_top.reason && ablation.on_top.judgement.verdict == VERDICT_WORSE));
+            /* One that cannot be taken out may have been written over, and be in the candidate no
+             * more. */
+            ablation.is_hidden = whole->judgement.verdict != VERDICT_WORSE &&
+                                 !ablation.on_top.reason &&
+                                 (ablation.effect == EFFECT_HURT ||
+                                  ablation.on_top.judgement.verdict == VERDICT_WORSE);
             *list_push(arena, &verification->findings.ablations) = ablation;
         }
     }

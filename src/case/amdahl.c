@@ -80,12 +80,6 @@ static const struct condition *find_hardest(double *needed, const struct plan *p
     return hardest;
 }
 
-/* The most that the share could be. Runs differ a little, and samples are only samples. */
-static double generous(const struct part *part)
-{
-    return 1.02 * part->share + 3 * part->error;
-}
-
 static struct ceiling rate(const struct part *part, const struct outline *outline,
                            const struct plan *plan, const struct baseline *baseline)
 {
@@ -96,12 +90,13 @@ static struct ceiling rate(const struct part *part, const struct outline *outlin
                             .is_state = part->is_state,
                             .state = part->state,
                             .share = part->share,
+                            .most = part->most,
                             .is_estimate = outline->is_estimate,
                             .is_binding =
                                 shares_bear_on(outline, &plan->workload, plan->criteria.metric),
-                            .reach = !has_goal                 ? REACH_UNKNOWN
-                                     : generous(part) < needed ? REACH_NO
-                                                               : REACH_COULD};
+                            .reach = !has_goal             ? REACH_UNKNOWN
+                                     : part->most < needed ? REACH_NO
+                                                           : REACH_COULD};
 }
 
 void amdahl_rate_costs(struct insight *insight, const struct baseline *baseline,
@@ -251,7 +246,13 @@ bool amdahl_weigh_target(struct prediction *prediction, const struct plans *plan
         struct ceiling ceiling = rate(part, &known.outline, plan, baseline);
         const struct condition *hardest =
             find_hardest(&needed, plan, ROLE_EXPECT, &known.outline, baseline);
-        ceiling.beyond = hardest && generous(part) < needed ? hardest->text : NULL;
+        ceiling.beyond = hardest && part->most < needed ? hardest->text : NULL;
+        if (hardest && !ceiling.beyond && 1.1 * part->share < needed)
+            observer_warn(
+                step->observer,
+                "'%s' lies beyond the estimated ceiling. It can hold only if other threads, or "
+                "waits that the profile gives to no function, go with the target.",
+                hardest->text);
         *list_push(step->arena, &prediction->ceilings) = ceiling;
     }
     return true;

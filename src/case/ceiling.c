@@ -26,6 +26,7 @@ void ceilings_put_json(struct json_writer *writer, const struct ceilings *ceilin
         json_put_bool(writer, "function", !ceiling->is_state);
         json_put_string(writer, "state", state_names[ceiling->state]);
         json_put_number(writer, "share", ceiling->share);
+        json_put_number(writer, "most", ceiling->most);
         json_put_number(writer, "ceiling", share_ceiling(ceiling->share));
         json_put_bool(writer, "estimate", ceiling->is_estimate);
         json_put_bool(writer, "binding", ceiling->is_binding);
@@ -48,6 +49,7 @@ struct ceilings ceilings_get_json(struct json_reader *reader)
             .is_state = !json_get_bool(reader, item, "function"),
             .state = json_get_choice(reader, item, "state", state_names, STATES + 1),
             .share = json_get_number(reader, item, "share"),
+            .most = json_get_number(reader, item, "most"),
             .is_estimate = json_get_bool(reader, item, "estimate"),
             .is_binding = json_get_bool(reader, item, "binding"),
             .reach = json_get_enum(reader, item, "reaches_goal", reach_names),
@@ -111,11 +113,9 @@ void view_target_ceilings(struct report *report, const struct ceilings *ceilings
     list_each (ceiling, ceilings) {
         report_bullet(report, TONE_PLAIN, "Ceiling: ");
         report_add(report, TONE_STRONG, "%s", show_ceiling(report, ceiling));
-        report_add(report, TONE_PLAIN, ", from %s of the time%s",
-                   phrase_share(report->arena, ceiling->share, 1),
-                   ceilings->count > 1 ? " of " : "");
-        if (ceilings->count > 1)
-            report_add(report, TONE_CODE, "%s", ceiling->workload);
+        report_add(report, TONE_PLAIN, ", from %s of the time of ",
+                   phrase_share(report->arena, ceiling->share, 1));
+        report_add(report, TONE_CODE, "%s", ceiling->workload);
         report_add(report, TONE_PLAIN, ".%s",
                    ceiling->reach == REACH_NO ? " That alone cannot reach the goal." : "");
         if (ceiling->beyond) {

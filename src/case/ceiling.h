@@ -17,7 +17,7 @@ struct ceiling {
     const char *workload, *name;
     bool is_state;
     enum state state;
-    double share; /* of the wall time */
+    double share, most; /* of the wall time, as in struct part */
     bool is_estimate;
     bool is_binding; /* on the judged metric */
     enum reach reach;

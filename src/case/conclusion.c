@@ -2,6 +2,8 @@
 
 #include "case/baseline.h"
 
+#include <math.h>
+
 /* Any one kill condition is enough. */
 static enum decision kill_standing(const struct results *results)
 {
@@ -188,7 +190,7 @@ static bool sheds_load(const struct results *results)
 bool conclusion_is_withheld(const struct verification *verification)
 {
     return conclusion_sees_new_failure(&verification->results, CANDIDATE) ||
-           sheds_load(&verification->results);
+           sheds_load(&verification->results) || text_equal(verification->reason, OTHER_LOAD);
 }
 
 static void withhold(struct verification *verification, const char *reason, const char *explanation)
@@ -205,6 +207,17 @@ static void reject_shedding(struct verification *verification)
     advise(verification, ADVICE_REVERT, "The change makes more requests fail: revert it.");
 }
 
+/* Too few runs, or runs that point to a large change, have not shown that there is none. */
+static bool shows_no_difference(const struct results *results)
+{
+    list_each (comparison, &results->comparisons)
+        if (comparison->judged &&
+            (comparison->judgement.method != METHOD_SEQUENTIAL ||
+             fabs(comparison->judgement.change.estimate) > 5 * comparison->margin))
+            return false;
+    return !conclusion_sees_difference(results);
+}
+
 /* What a gain too small to see is worth depends on the time that is left to find a larger one. */
 static void advise_by_time(struct verification *verification, struct time_box box,
                            struct arena *arena)
@@ -212,7 +225,7 @@ static void advise_by_time(struct verification *verification, struct time_box bo
     const struct results *results = &verification->results;
     bool is_open =
         count_verdicts(results, VERDICT_UNCLEAR) && verification->hypothesis != DECISION_FAILS;
-    if (!(box.length_s > 0) || conclusion_sees_difference(results) ||
+    if (!(box.length_s > 0) || !shows_no_difference(results) ||
         verification->hypothesis == DECISION_HOLDS || verification->advice == ADVICE_STOP ||
         results_standing(results, ROLE_GUARD) == DECISION_FAILS)
         return;
@@ -227,12 +240,32 @@ static void advise_by_time(struct verification *verification, struct time_box bo
                                    : "take this change out, and continue with another hypothesis"));
 }
 
-static bool stayed_in_benchmark(const struct findings *findings)
+/* A larger workload that gains in another metric that was asked about has gained. */
+static bool stayed_in_benchmark(const struct verification *verification)
 {
-    list_each (forecast, &findings->forecasts)
+    const struct results *results = &verification->results;
+    list_each (forecast, &verification->findings.forecasts) {
         if (forecast->carry != CARRY_STAYED)
             return false;
-    return findings->forecasts.count;
+        list_each (standing, &results->standings) {
+            const struct comparison *comparison =
+                results_comparison(results, forecast->macro, CANDIDATE, standing->metric);
+            if (text_equal(standing->name, forecast->macro) && comparison &&
+                (comparison->judgement.verdict == VERDICT_BETTER ||
+                 (standing->role == ROLE_EXPECT && !comparison->judged &&
+                  standing->ruling.decision == DECISION_HOLDS)))
+                return false;
+        }
+    }
+    return verification->findings.forecasts.count;
+}
+
+bool conclusion_is_at_floor(const struct results *results)
+{
+    list_each (distance, &results->floors)
+        if (distance_reading(distance) != REMOVE_AT)
+            return false;
+    return results->floors.count && results->floors.count == results->sampling.count;
 }
 
 void conclusion_diagnose(struct verification *verification)
@@ -261,12 +294,19 @@ void conclusion_draw(struct verification *verification, const struct plans *plan
              verification->hypothesis != DECISION_HOLDS)
         withhold(verification, MAY_SHARE_CODE,
                  "No difference was seen: see to the warning, and verify again.");
-    else if (circumstances->is_other_load && verification->advice == ADVICE_STOP)
-        withhold(verification, "the load is not the one that the goal was set for",
+    else if (circumstances->load == LOAD_UNEVEN && verification->advice != ADVICE_REVERT)
+        withhold(verification, OTHER_LOAD,
+                 "A lighter load is no gain: give both variants the same.");
+    else if (circumstances->load == LOAD_OTHER && verification->advice == ADVICE_STOP)
+        withhold(verification, OTHER_LOAD,
                  "The goal is met under this load: verify again under the case's own.");
-    else if (verification->advice == ADVICE_KEEP && stayed_in_benchmark(&verification->findings))
+    else if (verification->advice == ADVICE_KEEP && stayed_in_benchmark(verification))
         advise(verification, ADVICE_REVERT,
                "The win stayed in the benchmark, and the system is no faster: revert the change.");
+    else if (verification->advice == ADVICE_KEEP && conclusion_is_at_floor(results))
+        advise(verification, ADVICE_KEEP,
+               "The change helps: keep it. It is now at the floor, so stop, or change the "
+               "architecture.");
     else
         advise_by_time(verification, circumstances->box, arena);
 }

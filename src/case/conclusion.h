@@ -1,6 +1,7 @@
 /* From a verification's results to what became of the hypothesis, and what to do about it. */
 #pragma once
 
+#include "case/likeness.h"
 #include "case/time_box.h"
 #include "experiment/plan.h"
 
@@ -13,11 +14,15 @@ bool conclusion_sees_new_failure(const struct results *results, const char *vari
 /* Whether the result was found not to be trusted. */
 bool conclusion_is_withheld(const struct verification *verification);
 
+/* Whether every benchmark has a floor, and has come down to it. */
+bool conclusion_is_at_floor(const struct results *results);
+
+#define OTHER_LOAD "the load is not the case's own"
 #define MAY_SHARE_CODE "both variants may have run the same code"
 
 struct circumstances {
     bool may_share_code; /* so that finding no difference between the variants shows nothing */
-    bool is_other_load;  /* than the goal was set for */
+    enum load_likeness load;
     struct time_box box;
 };
 

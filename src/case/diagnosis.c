@@ -24,19 +24,23 @@ static void reread(struct condition *condition, const struct ledger *ledger, str
     condition->metric = is_named ? text_trim(arena, subject + strlen(first) + 1) : subject;
 }
 
-/* A share is a diagnosis unless it is, or nearly spells, a metric that a workload has. */
+/* A share is a diagnosis unless it is a metric that a workload has, or nearly spells one that is a
+ * share. */
 static bool is_diagnostic(const struct condition *condition, const struct ledger *ledger,
                           struct arena *arena)
 {
-    struct strings metrics = {0};
+    struct strings metrics = {0}, shares = {0};
     if (condition->limit.unit != UNIT_SHARE || state_by_name(condition->metric) != STATE_NONE)
         return condition->limit.unit == UNIT_SHARE;
     list_each (benchmark, &ledger_opening(ledger)->results.benchmarks)
         list_each (measure, &benchmark->measures)
-            strings_add(arena, &metrics, measure->metric.name);
+            strings_add(arena, measure->metric.unit == UNIT_SHARE ? &shares : &metrics,
+                        measure->metric.name);
+    /* A colon by itself ends a name that is no workload's, which the usual checks then speak of. */
     const char *colon = strrchr(condition->metric, ':');
-    return !spelling_nearest(condition->metric, &metrics) &&
-           !(colon && colon[-1] != ':' && strings_contain(&metrics, colon + 1));
+    return !strings_contain(&metrics, condition->metric) &&
+           !spelling_nearest(condition->metric, &shares) &&
+           !(colon && (colon == condition->metric || colon[-1] != ':'));
 }
 
 static bool check_share(const struct condition *condition, struct error *err)
@@ -47,6 +51,11 @@ static bool check_share(const struct condition *condition, struct error *err)
         error_set(err, "'%s': there is no kind of wait '%s'", condition->text, condition->metric);
         return error_remedy(err, "Did you mean '%s'? For a function, write %s().", nearest,
                             condition->metric);
+    }
+    const char *vague[] = {"blocked", "io", "wait", "waiting", "idle", "off-cpu"};
+    if (strings_contain(&(struct strings){vague, COUNT_OF(vague), 0}, condition->metric)) {
+        error_set(err, "'%s': there is no kind of wait '%s'", condition->text, condition->metric);
+        return error_suggest(err, "", &states);
     }
     if (condition->limit.value > 0 && condition->limit.value < 1)
         return true;
@@ -75,6 +84,9 @@ bool diagnosis_recognise(struct prediction *prediction, const struct step *step,
         bool is_one = is_diagnostic(condition, step->ledger, step->arena);
         if (is_one && !text_ends_with(condition->metric, "()") && !check_share(condition, err))
             return false;
+        if (is_one && state_by_name(condition->metric) == STATE_NONE)
+            observer_warn(step->observer, "'%s' is no kind of wait, so it is taken for a function.",
+                          condition->metric);
         count += is_one;
     }
     prediction->is_diagnosis = count > 0;

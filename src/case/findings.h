@@ -28,6 +28,7 @@ struct passage {
 struct reprofile {
     const char *workload;
     bool is_per_request;
+    bool has_background; /* work that no request waits for, so the largest cost is no bottleneck */
     struct passage total, target;
     struct passage fell, rose; /* the most, apart from the target */
     enum source source;
@@ -93,6 +94,15 @@ struct findings {
     LIST(struct forecast) forecasts;
     LIST(struct ablation) ablations;
 };
+
+/* The first hidden regression, or NULL. */
+static inline const struct ablation *findings_hidden(const struct findings *findings)
+{
+    list_each (ablation, &findings->ablations)
+        if (ablation->is_hidden)
+            return ablation;
+    return NULL;
+}
 
 void findings_put_json(struct json_writer *writer, const struct findings *findings);
 struct findings findings_get_json(struct json_reader *reader);

@@ -51,7 +51,7 @@ static void put_outline(struct json_writer *writer, const struct outline *outlin
         json_put_string(writer, "function", part->is_state ? NULL : part->name);
         json_put_string(writer, "state", state_names[part->state]);
         json_put_number(writer, "share", round(1e5 * part->share) / 1e5);
-        json_put_number(writer, "error", round(1e5 * part->error) / 1e5);
+        json_put_number(writer, "most", round(1e5 * part->most) / 1e5);
         json_end_object(writer);
     }
     json_end_array(writer);
@@ -70,7 +70,7 @@ static struct outline get_outline(struct json_reader *reader, json_t *object)
                             .state =
                                 json_get_choice(reader, item, "state", state_names, STATES + 1),
                             .share = json_get_number(reader, item, "share"),
-                            .error = json_get_number(reader, item, "error")};
+                            .most = json_get_number(reader, item, "most")};
         part.is_state = !part.name;
         part.name = part.is_state ? state_names[part.state] : part.name;
         outline.has_stacks |= !part.is_state;
@@ -90,7 +90,8 @@ static void put_reprofile(struct json_writer *writer, const struct reprofile *re
     put_passage(writer, "fell", &reprofile->fell);
     put_passage(writer, "rose", &reprofile->rose);
     json_put_string(writer, "source", source_names[reprofile->source]);
-    json_put_string(writer, "bottleneck", movement_names[reprofile->movement]);
+    json_put_string(writer, "bottleneck",
+                    reprofile->has_background ? NULL : movement_names[reprofile->movement]);
     for (enum side side = 0; side < SIDES; side++) {
         json_begin_object(writer, side_names[side]);
         json_put_string(writer, "name", reprofile->bottlenecks[side].name);
@@ -114,6 +115,8 @@ static struct reprofile get_reprofile(struct json_reader *reader, json_t *object
                                   .movement =
                                       json_get_enum(reader, object, "bottleneck", movement_names),
                                   .outline = get_outline(reader, object)};
+    if (!reprofile.has_background)
+        reprofile.movement = json_get_enum(reader, object, "bottleneck", movement_names);
     for (enum side side = 0; side < SIDES; side++) {
         json_t *item = json_get_object(reader, object, side_names[side]);
         reprofile.bottlenecks[side] =

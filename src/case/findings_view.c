@@ -71,6 +71,13 @@ static void view_movement(struct report *report, const struct reprofile *reprofi
     static const char *const openings[MOVEMENTS] = {
         "The bottleneck is still ", "The bottleneck moved from ",
         "Several costs are now about as large, so the bottleneck may have moved from "};
+    if (reprofile->has_background) {
+        report_bullet(report, TONE_PLAIN,
+                      "Some work goes on beside the requests, so no bottleneck is named.");
+        add_other(report, "The largest saving is in", reprofile,
+                  reprofile->target.name ? &(struct passage){0} : &reprofile->fell);
+        return;
+    }
     report_bullet(report, TONE_PLAIN, "%s", openings[reprofile->movement]);
     if (reprofile->movement != MOVEMENT_STAYED) {
         add_bottleneck(report, &reprofile->bottlenecks[BEFORE]);

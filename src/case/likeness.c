@@ -107,7 +107,7 @@ static void warn_of_inputs(const struct plan *plan, const struct verification *v
     }
 }
 
-static bool warn_of_load(const struct plan *plan, const struct step *step)
+static enum load_likeness warn_of_load(const struct plan *plan, const struct step *step)
 {
     static const enum workload_key keys[] = {
         KEY_RATE, KEY_CONNECTIONS, KEY_ARRIVALS, KEY_STREAMS,     KEY_URL, KEY_METHOD,
@@ -116,7 +116,7 @@ static bool warn_of_load(const struct plan *plan, const struct step *step)
     const struct workload *stored = ledger_workload(step->ledger, plan->name);
     struct parameters first = parameters_of(stored, &(struct strings){0}, arena);
     struct strings since_opening = {0}, between = {0};
-    bool is_other_load = false;
+    enum load_likeness likeness = LOAD_SAME;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *name = workload_keys[keys[i]].name,
                    *given = workload_value(&plan->workload, keys[i]);
@@ -130,8 +130,14 @@ static bool warn_of_load(const struct plan *plan, const struct step *step)
         note(&since_opening, name, texts[0], texts[1], arena);
         if (keys[i] != KEY_URL)
             note(&between, name, texts[1], texts[2], arena);
-        is_other_load |=
-            (keys[i] == KEY_RATE || keys[i] == KEY_CONNECTIONS) && !text_equal(texts[0], texts[2]);
+        /* Where throughput is judged, the number of clients is a thing to tune. */
+        bool weighs = keys[i] == KEY_RATE || (keys[i] == KEY_CONNECTIONS &&
+                                              !text_equal(plan->criteria.metric, "throughput"));
+        if (weighs && !text_equal(texts[1], texts[2]))
+            likeness = LOAD_UNEVEN;
+        else if (!likeness && (keys[i] == KEY_RATE || keys[i] == KEY_CONNECTIONS) &&
+                 !text_equal(given, workload_value(stored, keys[i])))
+            likeness = LOAD_OTHER;
     }
     if (since_opening.count)
         observer_warn(step->observer, "The %s not the baseline's: %s." STILL_FAIR,
@@ -142,18 +148,20 @@ static bool warn_of_load(const struct plan *plan, const struct step *step)
                       "The variants are under different loads: %s. The result may be the load's "
                       "doing.",
                       strings_join(arena, &between, ", "));
-    return is_other_load;
+    return likeness;
 }
 
-bool likeness_warn(const struct verification *verification, const struct baseline *baseline,
-                   const struct plans *plans, const struct step *step)
+enum load_likeness likeness_warn(const struct verification *verification,
+                                 const struct baseline *baseline, const struct plans *plans,
+                                 const struct step *step)
 {
-    bool is_other_load = false;
+    enum load_likeness likeness = LOAD_SAME;
     warn_of_machine(&baseline->results->machine, &verification->results.machine, step);
     warn_of_materials(baseline->materials, &verification->materials, step);
     list_each (plan, plans) {
         warn_of_inputs(plan, verification, step);
-        is_other_load |= warn_of_load(plan, step);
+        enum load_likeness own = warn_of_load(plan, step);
+        likeness = own > likeness ? own : likeness;
     }
-    return is_other_load;
+    return likeness;
 }

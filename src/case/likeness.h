@@ -8,7 +8,13 @@ struct materials likeness_take_materials(const struct workloads *workloads,
                                          const struct strings *set, struct timespec since,
                                          const struct step *step);
 
-/* Warns of each difference: in machine, tools, input files or load. Returns whether the candidate's
- * load was another than the one that the goal was set for. */
-bool likeness_warn(const struct verification *verification, const struct baseline *baseline,
-                   const struct plans *plans, const struct step *step);
+enum load_likeness {
+    LOAD_SAME,
+    LOAD_OTHER, /* than the goal was set for */
+    LOAD_UNEVEN /* between the variants */
+};
+
+/* Warns of each difference: in machine, tools, input files or load. */
+enum load_likeness likeness_warn(const struct verification *verification,
+                                 const struct baseline *baseline, const struct plans *plans,
+                                 const struct step *step);

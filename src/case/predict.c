@@ -86,6 +86,10 @@ static bool check_change(struct prediction *prediction, const struct conditions 
             return false;
         warn_of_floor(plan, baseline, step);
     }
+    if (!prediction->wrong_if.count) {
+        error_set(err, "predict needs --wrong-if, for what would refute the hypothesis");
+        return error_remedy(err, "For example: --expect 'time<0.2x' --wrong-if 'time>0.5x'");
+    }
     if (prediction->target && !amdahl_weigh_target(prediction, &plans, baseline, step, err))
         return false;
     warn_if_already_true(&plans, baseline, step);
@@ -104,10 +108,6 @@ static bool check_prediction(struct prediction *prediction, const struct baselin
     if (!diagnosis_recognise(prediction, step, err) ||
         !prediction_conditions(&conditions, prediction, step->arena, err))
         return false;
-    if (!prediction->wrong_if.count) {
-        error_set(err, "predict needs --wrong-if, for what would refute the hypothesis");
-        return error_remedy(err, "For example: --expect 'time<0.2x' --wrong-if 'time>0.5x'");
-    }
     if (!prediction->is_diagnosis)
         return check_change(prediction, &conditions, baseline, step, err);
     if (!prediction->target)

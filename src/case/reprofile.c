@@ -119,67 +119,108 @@ struct inquest {
 };
 
 static struct passage pass(const struct inquest *inquest, const char *name,
-                           struct contrast *contrast)
+                           struct contrast contrast)
 {
-    contrast->variance += pow(inquest->doubt * contrast->value[AFTER], 2);
-    return (struct passage){name, contrast->value[BEFORE], contrast->value[AFTER],
-                            difference_judge(&inquest->difference, contrast)};
+    contrast.variance += pow(inquest->doubt * contrast.value[AFTER], 2);
+    return (struct passage){name, contrast.value[BEFORE], contrast.value[AFTER],
+                            difference_judge(&inquest->difference, &contrast)};
 }
 
-static bool is_target(const struct profile *profile, const struct cost *cost, const char *target)
+/* What one function answers for. work is without queueing, and without unowned waits. */
+struct other {
+    struct contrast all, work;
+};
+
+struct division {
+    struct contrast target, children; /* children: the target's waits for them */
+    struct contrast queueing, unowned;
+    struct lexicon names;
+    LIST(struct other) others;
+};
+
+static void add_cost(struct contrast *contrast, enum side side, const struct cost *cost)
 {
-    const struct node *nodes = profile->nodes.items;
-    for (uint32_t node = cost->node; target && node; node = nodes[node].parent)
-        if (target_is_function(target, profile->frames.items[nodes[node].frame].name))
-            return true;
-    return target && cost->state != STATE_NONE && state_by_name(target) == cost->state;
+    contrast->value[side] += cost->value;
+    contrast->variance += cost->variance;
 }
 
-/* Each cost goes to the target, or else to the function that answers for it. */
-static struct contrast divide_costs(struct reprofile *out, const struct inquest *inquest,
-                                    struct arena *arena)
+static struct division divide_costs(const struct inquest *inquest, struct arena *arena)
 {
-    struct lexicon names = {0};
-    LIST(struct contrast) others = {0};
-    struct contrast target = {0};
+    struct division division = {0};
     for (enum side side = 0; side < SIDES; side++) {
         const struct tally *tally = &inquest->difference.tallies[side];
         list_each (cost, &tally->profile->costs) {
-            if (cost->aside)
+            bool is_own = cost_is_of_target(tally->profile, cost, inquest->target);
+            if (is_own)
+                add_cost(&division.target, side, cost);
+            if (is_own && cost->aside == ASIDE_CHILD)
+                add_cost(&division.children, side, cost);
+            if (is_own || cost->aside)
                 continue;
-            uint32_t number = lexicon_add(arena, &names, tally_blame_named(tally, cost->node));
-            if (!others.items || number == others.count)
-                (void)list_push(arena, &others);
-            struct contrast *part =
-                is_target(tally->profile, cost, inquest->target) ? &target : &others.items[number];
-            part->value[side] += cost->value;
-            part->variance += cost->variance;
+            uint32_t number =
+                lexicon_add(arena, &division.names, tally_blame_named(tally, cost->node));
+            if (!division.others.items || number == division.others.count)
+                (void)list_push(arena, &division.others);
+            struct other *other = &division.others.items[number];
+            add_cost(&other->all, side, cost);
+            add_cost(cost_is_unowned(tally->profile, cost) ? &division.unowned
+                     : cost_is_queueing(cost)              ? &division.queueing
+                                                           : &other->work,
+                     side, cost);
         }
     }
+    return division;
+}
+
+static void note_passages(struct reprofile *out, const struct division *division,
+                          const struct inquest *inquest)
+{
     double least = 0.03 * fmax(out->total.before, out->total.after);
-    for (size_t i = 0; i < others.count; i++) {
-        struct passage passage = pass(inquest, names.strings.items[i], &others.items[i]);
+    for (size_t i = 0; i < division->others.count; i++) {
+        struct passage passage =
+            pass(inquest, division->names.strings.items[i], division->others.items[i].all);
         double size = fabs(passage.after - passage.before);
         struct passage *best = passage.after < passage.before ? &out->fell : &out->rose;
         if (passage.shift != SHIFT_NOISE && function_is_named(passage.name) &&
             size > fmax(least, fabs(best->after - best->before)))
             *best = passage;
     }
-    if (target.value[BEFORE] > 0 || target.value[AFTER] > 0)
-        out->target = pass(inquest, inquest->target, &target);
-    return target;
+    if (division->target.value[BEFORE] > 0 || division->target.value[AFTER] > 0)
+        out->target = pass(inquest, inquest->target, division->target);
 }
 
-static enum source find_source(const struct reprofile *reprofile, const struct contrast *target)
+/* 0 within the noise, and negative for a rise. */
+static double saving(const struct inquest *inquest, struct contrast contrast)
 {
-    double saved = -contrast_change(target), won = reprofile->total.before - reprofile->total.after;
-    double slack = 3 * sqrt(target->variance);
-    bool shrank = saved > 0 && reprofile->target.shift != SHIFT_NOISE;
-    if (shrank && saved >= 0.6 * won)
+    return pass(inquest, "", contrast).shift == SHIFT_NOISE ? 0 : -contrast_change(&contrast);
+}
+
+/* The target's saving is set against all others. What rose may be the target under a new name. A
+ * queue may shrink because the target did, and a wait without an owner may be its own: those count
+ * for neither side, but for the queue's part in proportion. */
+static enum source find_source(const struct division *division, const struct inquest *inquest)
+{
+    double own = fmax(0, saving(inquest, division->target)), others = 0, rose = 0;
+    list_each (other, &division->others) {
+        others += fmax(0, saving(inquest, other->work));
+        rose += fmax(0, -saving(inquest, other->work));
+    }
+    others = fmax(0, others - fmax(0, saving(inquest, division->children)));
+    double queue = fmax(0, saving(inquest, division->queueing)),
+           unknown = fmax(0, saving(inquest, division->unowned));
+    if (own > 0)
+        unknown += fmax(0, queue - 1.5 * division->queueing.value[BEFORE] * own /
+                                       division->target.value[BEFORE]);
+    else
+        others += queue;
+    double surely = own - rose, perhaps = fmax(0, -contrast_change(&division->target)) +
+                                          3 * sqrt(division->target.variance) + unknown;
+    if (surely > 0 && surely >= 0.6 * (surely + others + unknown))
         return SOURCE_TARGET;
-    if (won > 0 && reprofile->total.shift != SHIFT_NOISE && saved + slack < 0.3 * won)
+    if (perhaps < 0.3 * (perhaps + others))
         return SOURCE_ELSEWHERE;
-    return shrank && saved + slack < 0.8 * won ? SOURCE_PARTLY : SOURCE_UNCLEAR;
+    return surely >= 0.3 * (own + others) && perhaps < 0.7 * (perhaps + others) ? SOURCE_PARTLY
+                                                                                : SOURCE_UNCLEAR;
 }
 
 static struct reprofile compare_pair(struct encore pair[SIDES], const struct plan *plan,
@@ -198,15 +239,18 @@ static struct reprofile compare_pair(struct encore pair[SIDES], const struct pla
         rescale(&pair[side].profile, 1 / pair[is_fixed ? BEFORE : side].profile.served.requests);
     struct inquest inquest = {difference_make(&pair[BEFORE].profile, &pair[AFTER].profile, arena),
                               isnan(doubt) ? 0 : doubt, target};
-    struct contrast total = inquest.difference.total;
-    out.total = pass(&inquest, "total", &total);
+    out.total = pass(&inquest, "total", inquest.difference.total);
+    for (enum side side = 0; side < SIDES; side++)
+        out.has_background |=
+            pair[side].profile.served.per_request_s > 1.25 * pair[side].profile.served.mean_s;
     out.movement = bottlenecks_find(out.bottlenecks, &inquest.difference, arena);
     if (isnan(doubt) && !out.outline.is_heap)
         return out;
-    struct contrast own = divide_costs(&out, &inquest, arena);
+    struct division division = divide_costs(&inquest, arena);
+    note_passages(&out, &division, &inquest);
     const struct comparison *judged = find_comparison(results, plan, NULL);
     if (out.target.name && !isnan(doubt) && judged && judged->judgement.verdict == VERDICT_BETTER)
-        out.source = find_source(&out, &own);
+        out.source = find_source(&division, &inquest);
     return out;
 }
 

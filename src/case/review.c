@@ -72,13 +72,13 @@ static void review_target(struct review *review, const struct entry *entry)
         (!test && prediction != ledger_open_prediction(review->ledger)))
         return;
     double blocked = blocked_share(review->ledger, largest->workload);
-    if (largest->share < small_share)
+    if (largest->most < 1.5 * small_share && largest->share < small_share)
         remark(review, "small-target", entry,
                "The target of H%zu is too small to matter: %s holds %s of the time.",
                prediction->number, prediction->target,
                phrase_share(review->arena, largest->share, 1));
     if (largest->state == STATE_CPU && prediction->baseline == 1 && blocked >= waiting_share &&
-        largest->share < waiting_share && largest->reach != REACH_COULD)
+        largest->most < waiting_share && largest->reach != REACH_COULD)
         remark(review, "cpu-profile", entry,
                "H%zu follows the CPU profile of a waiting system: %s computes, while '%s' is "
                "blocked for %.0f%% of its time.",
@@ -159,7 +159,8 @@ static void review_result(struct review *review, const struct entry *entry)
                    ablation->benchmark);
 }
 
-/* Measuring the kept change again is no further work, and a goal that is lost again needs some. */
+/* Measuring the kept change again is no further work, and a goal that is lost again, or a hidden
+ * regression, needs some. */
 static void review_stopping(struct review *review)
 {
     const struct entry *entries = review->ledger->entries.items, *met = NULL;
@@ -182,7 +183,9 @@ static void review_stopping(struct review *review)
             return;
         }
         if (is_change && !results_interrupted(&verification->results))
-            met = verification->advice == ADVICE_STOP ? entry : NULL;
+            met = verification->advice == ADVICE_STOP && !findings_hidden(&verification->findings)
+                      ? entry
+                      : NULL;
     }
 }
 

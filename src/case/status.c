@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "case/conclusion.h"
+#include "case/forecast.h"
 #include "case/review.h"
 #include "case/time_box.h"
 #include "model/constraint.h"
@@ -29,6 +30,18 @@ static const char *predict_command(const struct ledger *ledger, struct arena *ar
                        metric, up ? ">2x" : "<0.5x", metric, up ? "<1.1x" : ">0.9x");
 }
 
+static const char *why_command(const struct ledger *ledger, struct arena *arena)
+{
+    const struct opening *opening = ledger_opening(ledger);
+    const struct workload *pick = opening->workloads.items;
+    list_each (workload, &opening->workloads)
+        pick = workload_is_micro(&opening->results, pick->name) ? workload : pick;
+    return opening->workloads.count == 1
+               ? text_format(arena, "perfcase why %s", ledger->name)
+               : text_format(arena, "perfcase why %s --workload %s", ledger->name,
+                             words_quote(arena, pick->name));
+}
+
 static const char *verify_again(const struct ledger *ledger,
                                 const struct verification *verification, struct arena *arena)
 {
@@ -36,6 +49,8 @@ static const char *verify_again(const struct ledger *ledger,
     builder_format(&again, "perfcase verify %s", ledger->name);
     for (size_t i = 0; !verification->probe && i < verification->set.count; i++)
         builder_format(&again, " --set %s", words_quote(arena, verification->set.items[i]));
+    if (verification->findings.ablations.count)
+        builder_add(&again, " --ablate");
     double longest_s = 30;
     list_each (record, &verification->results.sampling)
         longest_s = fmax(longest_s, record->elapsed_s);
@@ -65,7 +80,14 @@ static struct next_step after_verification(const struct ledger *ledger,
     struct time_box box = time_box_of(ledger, NULL);
     const char *go_on =
         box.length_s > 0 && box.left_s <= 0 ? close : predict_command(ledger, arena);
-    if (verification->advice == ADVICE_STOP)
+    const struct ablation *hidden = findings_hidden(&verification->findings);
+    if (hidden && verification->advice == ADVICE_STOP)
+        return (struct next_step){
+            text_format(arena, "take out %s unless it is needed", hidden->name), close};
+    if (text_equal(verification->reason, OTHER_LOAD))
+        return (struct next_step){"leave the load as it was", verify};
+    if (verification->advice == ADVICE_STOP ||
+        (verification->advice == ADVICE_KEEP && conclusion_is_at_floor(&verification->results)))
         return (struct next_step){NULL, close};
     if (verification->advice == ADVICE_KEEP)
         return (struct next_step){
@@ -76,10 +98,8 @@ static struct next_step after_verification(const struct ledger *ledger,
     if (verification->advice == ADVICE_REVERT || is_spent(verification, box))
         return (struct next_step){"revert the change", go_on};
     if (verification->probe && verification->hypothesis != DECISION_UNCLEAR)
-        return (struct next_step){verification->hypothesis == DECISION_FAILS
-                                      ? text_format(arena, "perfcase why %s", ledger->name)
-                                      : NULL,
-                                  go_on};
+        return (struct next_step){
+            verification->hypothesis == DECISION_FAILS ? why_command(ledger, arena) : NULL, go_on};
     if (!verification->changed.count && !verification->probe)
         return (struct next_step){"change one thing", verify};
     return (struct next_step){NULL, verify_again(ledger, verification, arena)};
@@ -112,8 +132,7 @@ struct next_step status_next(const struct ledger *ledger, struct arena *arena)
     if (results_have_role(&opening->results, ROLE_GOAL) &&
         results_standing(&opening->results, ROLE_GOAL) == DECISION_HOLDS)
         return (struct next_step){NULL, close};
-    return (struct next_step){is_profiled ? NULL
-                                          : text_format(arena, "perfcase why %s", ledger->name),
+    return (struct next_step){is_profiled ? NULL : why_command(ledger, arena),
                               predict_command(ledger, arena)};
 }
 

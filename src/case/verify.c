@@ -243,8 +243,7 @@ static void conclude(struct trial *trial, struct timespec start)
     const char *target = trial->prediction ? trial->prediction->target : NULL;
     verification->materials = likeness_take_materials(&ledger_opening(step->ledger)->workloads,
                                                       &verification->set, start, step);
-    trial->circumstances.is_other_load =
-        likeness_warn(verification, &trial->baseline, &trial->plans, step);
+    trial->circumstances.load = likeness_warn(verification, &trial->baseline, &trial->plans, step);
     trial->circumstances.may_share_code |=
         drift_warn(&trial->plans, &trial->baseline, &verification->results, step);
     ablation_conclude(verification, &trial->changes, &trial->versions, step->arena);

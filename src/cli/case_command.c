@@ -27,10 +27,10 @@ static bool read_allowance(double *out, const struct arguments *arguments, const
                            struct error *err)
 {
     const char *text = arguments_value(arguments, name);
-    return !text ||
-           (quantity_parse_as(out, text, UNIT_SECONDS, err) &&
-            ((*out > 0 && *out < 1e9) || error_set(err, "%s is no time to work in", text))) ||
-           error_wrap(err, "--%s", name);
+    if (!text || (quantity_parse_as(out, text, UNIT_SECONDS, err) && *out > 0 && *out < 1e9))
+        return true;
+    error_set(err, "--%s: '%s' is no time to work in", name, text);
+    return error_remedy(err, "Give hours or minutes, as in 48h, 1.5h or 90m.");
 }
 
 int case_command_step(struct session *session, const struct arguments *arguments, bool creates,

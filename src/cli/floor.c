@@ -76,6 +76,10 @@ static bool gather_costs(struct known_costs *out, const struct arguments *argume
 static bool convert(struct quantity *floor, struct quantity figure, size_t concurrency,
                     struct error *err)
 {
+    if (floor->unit == UNIT_SECONDS && figure.unit == UNIT_RATE && !concurrency) {
+        error_set(err, "a time bounds a rate only if it is known how many run at once");
+        return error_remedy(err, "Add --concurrency N.");
+    }
     if (floor->unit == UNIT_SECONDS && figure.unit == UNIT_RATE)
         *floor = (struct quantity){(double)concurrency / floor->value, UNIT_RATE};
     if (floor->unit == figure.unit && figure.value > 0)
@@ -98,6 +102,12 @@ static bool judge_goals(struct distance *distance, struct quantity floor, size_t
         limit.unit = limit.unit == UNIT_NONE && goal->above ? UNIT_RATE : limit.unit;
         if (!convert(&own, limit, concurrency, &session->err))
             return error_wrap(&session->err, "--goal '%s'", goal->text);
+        if (!floor_bounds(own, goal->metric, own.unit)) {
+            error_set(&session->err,
+                      "--goal '%s': a floor counts waits too, so it does not bound %s", goal->text,
+                      goal->metric);
+            return error_remedy(&session->err, "Give a goal on the wall time or the latency.");
+        }
         if (floor_rules_out(own, goal, distance->measured))
             strings_add(session->arena, &distance->impossible, goal->text);
         if (isnan(distance->measured) && goals.count == 1)
@@ -114,7 +124,7 @@ static bool find_distance(struct answer *answer, const struct arguments *argumen
                *at_once = arguments_value(arguments, "concurrency");
     struct distance *distance = &answer->distance;
     struct quantity figure = {NAN, UNIT_NONE};
-    size_t concurrency = 1;
+    size_t concurrency = 0;
     if (at_once && (!count_parse(&concurrency, at_once, err) ||
                     (!concurrency && !error_set(err, "it must be at least 1"))))
         return error_wrap(err, "--concurrency");

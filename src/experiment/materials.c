@@ -13,7 +13,8 @@
 
 enum {
     PIECE_BYTES = 64 << 10,
-    MOST_PIECES = 256
+    MOST_PIECES = 256,
+    GUESSABLE_BYTES = 256
 };
 
 struct search {
@@ -88,7 +89,12 @@ static void add_word(struct search *search, const char *word, bool follows_scrip
     list_each (known, search->found)
         if (text_equal(known->name, word))
             return;
-    const char *fingerprint = take_fingerprint(path, status.st_size, search->arena);
+    /* The ledger is shared, and the checksum of a short file would give a password away. */
+    const char *fingerprint =
+        !is_tool && status.st_size < GUESSABLE_BYTES
+            ? text_format(search->arena, "%lld.%09ld", (long long)status.st_mtim.tv_sec,
+                          status.st_mtim.tv_nsec)
+            : take_fingerprint(path, status.st_size, search->arena);
     if (fingerprint)
         *list_push(search->arena, search->found) = (struct material){word, is_tool, fingerprint};
 }

@@ -5,10 +5,30 @@
 #include <string.h>
 
 void patches_by_file(struct patches *out, const char *from, const char *to,
-                     const struct strings *paths, struct arena *arena)
+                     const struct strings *paths, const struct checkout *checkout,
+                     struct arena *arena)
 {
-    list_each (path, paths)
-        *list_push(arena, out) = (struct patch){from, to, {path, 1, 0}, NULL};
+    struct git_call call = {.directory = checkout->root};
+    struct strings renames = {0}; /* a status, the old path and the new, for each */
+    struct error none_found;
+    if (paths->count > 1)
+        git_list(&renames, &call,
+                 GIT_ARGUMENTS("diff-tree", "-r", "-z", "--find-renames", "--diff-filter=R",
+                               "--name-status", from, to),
+                 arena, &none_found);
+    list_each (path, paths) {
+        struct patch patch = {from, to, .subject = NULL};
+        strings_add(arena, &patch.paths, *path);
+        for (size_t i = 0; i + 2 < renames.count; i += 3) {
+            const char *old = renames.items[i + 1], *new = renames.items[i + 2];
+            if (text_equal(*path, new))
+                strings_add(arena, &patch.paths, old);
+            else if (text_equal(*path, old) && strings_contain(paths, new))
+                patch.paths.count = 0;
+        }
+        if (patch.paths.count)
+            *list_push(arena, out) = patch;
+    }
 }
 
 /* Those of the paths in which two commits differ. */
@@ -79,7 +99,7 @@ bool patches_by_commit(struct patches *out, const struct snapshot *before,
         return true;
     if (!find_touched(&touched, previous, after->commit, paths, checkout, arena, err))
         return false;
-    patches_by_file(out, previous, after->commit, &touched, arena);
+    patches_by_file(out, previous, after->commit, &touched, checkout, arena);
     return true;
 }
 

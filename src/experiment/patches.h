@@ -14,9 +14,10 @@ struct patches {
     size_t count, capacity;
 };
 
-/* Appends one for each path. */
+/* Appends one for each path. A file that was renamed is one, with its new path first. */
 void patches_by_file(struct patches *out, const char *from, const char *to,
-                     const struct strings *paths, struct arena *arena);
+                     const struct strings *paths, const struct checkout *checkout,
+                     struct arena *arena);
 
 /* One for each commit between them that touches the paths, and then one for each path that has
  * changes on top of those. Where no line of commits leads from before to after, there are none. */

@@ -32,11 +32,12 @@ static bool find_share(double *out, const struct tally *tally, const char *name,
     enum state state = state_by_name(name);
     struct strings names = {0};
     *out = state == STATE_NONE ? 0 : budget.spent[state] / budget_total(&budget);
-    list_each (function, &tally->functions) {
+    list_each (function, &tally->functions)
         strings_add(scratch, &names, function->frame->name);
-        if (target_is_function(name, function->frame->name))
-            *out = function->total / tally->total;
-    }
+    list_each (cost, &tally->profile->costs)
+        if (state == STATE_NONE && cost->aside != ASIDE_IDLE &&
+            cost_is_of_target(tally->profile, cost, name))
+            *out = fmin(1, *out + cost->value / tally->total);
     if (state != STATE_NONE || *out > 0 || !must_exist)
         return true;
     error_set(err, "the profile has no function '%s'", name);

@@ -93,8 +93,13 @@ static bool read_quantity(struct amount *out, struct parser *parser, const char 
     }
     end += text_starts_with(end, "/s") && name_length(end + 1) == 1 ? 2 : 0;
     struct quantity quantity;
-    if (!quantity_parse(&quantity, text_copy(parser->arena, parser->at, (size_t)(end - parser->at)),
-                        parser->err))
+    const char *prefixes = "kMG", *prefix = end == unit + 1 ? strchr(prefixes, *unit) : NULL;
+    if (prefix && number_parse(&quantity.value, parser->at))
+        quantity = (struct quantity){quantity.value * pow(1000, (double)(prefix - prefixes + 1)),
+                                     UNIT_NONE};
+    else if (!quantity_parse(&quantity,
+                             text_copy(parser->arena, parser->at, (size_t)(end - parser->at)),
+                             parser->err))
         return false;
     bool is_rate = quantity.unit == UNIT_RATE || quantity.unit == UNIT_BYTE_RATE;
     *out = (struct amount){quantity.value, (quantity.unit == UNIT_SECONDS) - is_rate,

@@ -35,6 +35,36 @@ double share_ceiling(double share)
     return share >= 0.9995 ? INFINITY : 1 / (1 - share);
 }
 
+bool cost_is_of_target(const struct profile *profile, const struct cost *cost, const char *target)
+{
+    const struct node *nodes = profile->nodes.items;
+    for (uint32_t node = cost->node; target && node; node = nodes[node].parent)
+        if (target_is_function(target, profile->frames.items[nodes[node].frame].name))
+            return true;
+    return target && !cost->aside && cost->state != STATE_NONE &&
+           state_by_name(target) == cost->state;
+}
+
+bool cost_is_queueing(const struct cost *cost)
+{
+    return cost->state == STATE_LOCK || cost->state == STATE_RUNNABLE;
+}
+
+bool cost_is_unowned(const struct profile *profile, const struct cost *cost)
+{
+    static const char *const schedulers[] = {"epoll_",         "uv__io_poll",      "runtime.mcall",
+                                             "runtime.mstart", "runtime.schedule", "runtime.futex",
+                                             "runtime.netpoll"};
+    const struct node *nodes = profile->nodes.items;
+    if (cost->state == STATE_CPU || cost->state == STATE_RUNNABLE || cost->state == STATE_NONE)
+        return false;
+    for (uint32_t node = cost->node; node; node = nodes[node].parent)
+        for (size_t i = 0; i < COUNT_OF(schedulers); i++)
+            if (text_starts_with(profile->frames.items[nodes[node].frame].name, schedulers[i]))
+                return true;
+    return false;
+}
+
 /* The time of some threads. The part that they queue is there because of the rest. */
 struct spending {
     double all, queued, variance;
@@ -50,6 +80,7 @@ struct account {
     struct spending in_gang;
     const struct cost *last; /* a recursive function counts once in a stack */
     double by_state[STATES + 1], share, variance, own;
+    double seen; /* its time that is not unowned, idle time included */
 };
 
 struct survey {
@@ -59,13 +90,14 @@ struct survey {
     struct lexicon names;
     uint32_t *account_of; /* for each frame */
     LIST(struct gang) gangs;
+    double unowned, span; /* span: the wall time; or for a service, that of all its requests */
 };
 
 static void spend(struct spending *spending, const struct cost *cost)
 {
     spending->all += cost->value;
     spending->variance += cost->variance;
-    if (cost->state == STATE_LOCK || cost->state == STATE_RUNNABLE)
+    if (!cost->aside && cost_is_queueing(cost))
         spending->queued += cost->value;
 }
 
@@ -89,7 +121,7 @@ static void form_gangs(struct survey *survey)
     const struct profile *profile = survey->tally->profile;
     struct table numbers = {0};
     list_each (cost, &profile->costs) {
-        if (cost->aside)
+        if (cost->aside == ASIDE_IDLE || (cost->aside && is_one_gang(profile)))
             continue;
         uint64_t key = is_one_gang(profile)
                            ? 0
@@ -120,7 +152,7 @@ static void share_out(struct survey *survey, const struct gang *gang)
     const struct profile *profile = survey->tally->profile;
     const struct node *nodes = profile->nodes.items;
     list_each (cost, &gang->costs) {
-        if ((*cost)->state != STATE_NONE)
+        if ((*cost)->state != STATE_NONE && !(*cost)->aside)
             charge(&survey->accounts[(*cost)->state], *cost);
         for (uint32_t node = (*cost)->node; node; node = nodes[node].parent)
             charge(&survey->accounts[survey->account_of[nodes[node].frame]], *cost);
@@ -130,6 +162,10 @@ static void share_out(struct survey *survey, const struct gang *gang)
         struct account *account = &survey->accounts[i];
         double whole = gang->spent.all - gang->spent.queued + account->in_gang.queued;
         whole = least > 0 && !profile_has_stacks(profile) ? least : fmax(least, whole);
+        /* Whatever is beyond the requests' own time goes on in the background. */
+        whole = profile->served.requests > 0 && profile->unit == UNIT_SECONDS
+                    ? fmin(whole, survey->span)
+                    : whole;
         if (account->in_gang.all > 0) {
             account->share += account->in_gang.all / whole;
             account->variance += account->in_gang.variance / whole / whole;
@@ -138,14 +174,45 @@ static void share_out(struct survey *survey, const struct gang *gang)
     }
 }
 
+static void survey_stacks(struct survey *survey)
+{
+    const struct profile *profile = survey->tally->profile;
+    const struct node *nodes = profile->nodes.items;
+    list_each (cost, &profile->costs) {
+        if (cost->node && !cost->aside)
+            survey
+                ->accounts[STATES + lexicon_add(survey->scratch, &survey->names,
+                                                tally_blame_named(survey->tally, cost->node))]
+                .own += cost->value;
+        if (cost_is_unowned(profile, cost)) {
+            survey->unowned += cost->aside ? 0 : cost->value;
+            continue;
+        }
+        for (uint32_t node = cost->node; node; node = nodes[node].parent) {
+            struct account *account = &survey->accounts[survey->account_of[nodes[node].frame]];
+            account->seen += account->last == cost ? 0 : cost->value;
+            account->last = cost;
+        }
+    }
+    for (size_t i = 0; i < STATES + survey->names.strings.count; i++)
+        survey->accounts[i].last = NULL;
+    survey->unowned += profile->served.requests * profile->served.unexplained_s;
+}
+
+/* At the most, no two of its moments overlap, and every wait without an owner is its own. Runs also
+ * differ a little, and samples are only samples. */
+static double find_most(const struct survey *survey, const struct account *account, double own)
+{
+    double alone = survey->span > 0 ? own / survey->span : 0;
+    return fmin(1, 1.02 * fmax(account->share, alone) + 3 * sqrt(account->variance));
+}
+
 static struct part make_part(const struct survey *survey, size_t number, double scale,
                              struct arena *arena)
 {
     const struct account *account = &survey->accounts[number];
-    struct part part = {.is_state = number < STATES,
-                        .state = STATE_NONE,
-                        .share = isnan(scale) ? NAN : fmin(1, account->share) * scale,
-                        .error = sqrt(account->variance) * scale};
+    struct part part = {
+        .is_state = number < STATES, .state = STATE_NONE, .share = fmin(1, account->share) * scale};
     part.name = part.is_state
                     ? state_names[number]
                     : text_format(arena, "%s", survey->names.strings.items[number - STATES]);
@@ -155,6 +222,8 @@ static struct part make_part(const struct survey *survey, size_t number, double 
         part.state = account->by_state[state] > account->by_state[part.state] ? state : part.state;
     }
     part.state = part.is_state ? (enum state)number : part.state;
+    part.most =
+        scale * find_most(survey, account, part.is_state ? all : account->seen + survey->unowned);
     part.is_large = part.share >= large_share && all >= large_share * survey->tally->total / 2 &&
                     (part.is_state || (account->own >= all / 2 && function_is_named(part.name)));
     return part;
@@ -201,18 +270,18 @@ struct outline outline_make(const struct tally *tally, double on_cpu, struct are
             STATES + lexicon_add(&scratch, &survey.names, profile->frames.items[i].name);
     size_t count = STATES + survey.names.strings.count;
     survey.accounts = arena_alloc(&scratch, count, sizeof(struct account));
-    list_each (cost, &profile->costs)
-        if (cost->node && !cost->aside)
-            survey
-                .accounts[STATES + lexicon_add(&scratch, &survey.names,
-                                               tally_blame_named(tally, cost->node))]
-                .own += cost->value;
+    survey.span =
+        is_served ? profile->served.requests * profile->served.mean_s : profile_wall(profile);
+    survey_stacks(&survey);
+    outline.is_estimate =
+        is_one_gang(profile) || survey.unowned > 0.1 * survey.span ||
+        tally->total + profile_budget(profile).aside[ASIDE_IDLE] > 1.1 * survey.span;
     outline.has_stacks ? form_gangs(&survey) : share_budget(&survey);
     list_each (gang, &survey.gangs)
         share_out(&survey, gang);
     double scale = outline.is_heap ? NAN : outline.is_cpu_only && on_cpu >= 0 ? on_cpu : 1;
     for (size_t i = outline.is_heap || profile->format ? STATES : 0; i < count; i++)
-        if (i < STATES || survey.accounts[i].share > 0)
+        if (i < STATES || survey.accounts[i].share > 0 || survey.accounts[i].seen > 0)
             *list_push(arena, &outline.parts) = make_part(&survey, i, scale, arena);
     if (outline.parts.count)
         qsort(outline.parts.items, outline.parts.count, sizeof(struct part), by_share);

@@ -6,10 +6,11 @@
 
 struct part {
     const char *name;
-    bool is_state;       /* a kind of time, and no function */
-    enum state state;    /* that it is mostly in */
-    bool is_large;       /* worth listing: it holds much, and itself answers for most of that */
-    double share, error; /* NAN in a profile of the heap */
+    bool is_state;    /* a kind of time, and no function */
+    enum state state; /* that it is mostly in */
+    bool is_large;    /* worth listing: it holds much, and itself answers for most of that */
+    double share;     /* NAN in a profile of the heap */
+    double most;      /* that it could be, however the threads depend on each other */
 };
 
 struct outline {
@@ -27,6 +28,14 @@ const struct part *outline_find(const struct outline *outline, const char *name)
 
 /* How many times faster it would all be without the part. */
 double share_ceiling(double share);
+
+/* A function's time includes its waits for a child, and those that were taken for idle. target may
+ * be NULL. */
+bool cost_is_of_target(const struct profile *profile, const struct cost *cost, const char *target);
+/* A wait for a lock or a CPU, which is there because of other work. */
+bool cost_is_queueing(const struct cost *cost);
+/* A wait in an event loop or a runtime's scheduler, whose stack does not show whose it is. */
+bool cost_is_unowned(const struct profile *profile, const struct cost *cost);
 
 /* STATE_NONE if there is none. */
 enum state state_by_name(const char *name);

@@ -176,9 +176,16 @@ static void measure_disk(const struct findings *findings, struct rig *rig, const
     bool is_open = (rig->file = mkostemp(path, O_CLOEXEC)) >= 0 && unlink(path) == 0;
     bool is_filled =
         is_open && write(rig->file, rig->memory, FILE_BYTES) == FILE_BYTES && fsync(rig->file) == 0;
-    keep(findings, "fsync", is_filled ? time_each(rig, append_durably) : NAN, 0);
+    if (!is_filled)
+        observer_warn(
+            findings->observer,
+            "fsync and ssd-read were not measured, as no file could be written in this folder: %s.",
+            strerror(errno));
+    else
+        keep(findings, "fsync", time_each(rig, append_durably), 0);
     bool is_direct = is_filled && fcntl(rig->file, F_SETFL, O_DIRECT) == 0;
-    keep(findings, "ssd-read", is_direct ? time_each(rig, read_block) : NAN, 0);
+    if (is_filled)
+        keep(findings, "ssd-read", is_direct ? time_each(rig, read_block) : NAN, 0);
     if (rig->file >= 0)
         close(rig->file);
 }

@@ -1,12 +1,13 @@
 """floor, and the floor of a workload."""
 import pytest
 
-from cases import QUICK, verify_number
+from cases import QUICK, status, verify_number
 
 
 @pytest.mark.parametrize("expression, value, unit", [
     ("2*region-rtt + 3*ssd-read + 1ms", 0.1413, "s"),
     ("1e6 * memory-ref", 0.1, "s"),
+    ("2M*memory-ref", 0.2, "s"),
     ("10*memory-read", 0.001, "s"),
     ("2GB*memory-read + dc-rtt", 0.2005, "s"),
     ("memory-read + 1 ms", 0.0011, "s"),
@@ -30,7 +31,6 @@ def test_expressions(here, expression, value, unit):
     ("120ms", 1.2, "at-floor", "stop"),
     ("400ms", 4, "worth-chasing", "worth chasing"),
     ("3s", 30, "structural", "structural"),
-    ("2/s", 5, "worth-chasing", "at most 10.0/s"),
 ])
 def test_the_distance_gets_a_reading(here, measured, distance, reading, words):
     document = here.ask("floor", "--measured", measured, "100ms")
@@ -55,11 +55,13 @@ def test_concurrency_makes_a_floor_of_throughput(here):
     ],
 )
 def test_a_goal_beyond_the_floor_is_impossible(here, goal, code):
-    done = here.run("floor", "--measured", "1s", "--goal", goal, "2*region-rtt", expect=code)
+    done = here.run("floor", "--measured", "1s", "--concurrency", 1, "--goal", goal, "2*region-rtt",
+                    expect=code)
     assert ("impossible without a change of architecture" in done.out) == bool(code)
 
 
 @pytest.mark.parametrize("arguments, words", [
+    (["--goal", "throughput>2000", "1ms"], "--concurrency"), (["--goal", "cpu<1us", "1ms"], "does not bound"),
     (["2*regoin-rtt"], "'region-rtt'"), (["5 msec"], "'ms'"), (["fsync"], "--calibrate"),
     (["2 dc-rtt"], "a *"),
     (["3+1ms"], "one unit"), (["1ms*1ms"], "neither"), (["3"], "neither"), (["1ms/0"], "zero"),
@@ -109,7 +111,9 @@ workloads:
         pytest.approx(30), "structural", ["time<20ms"])
     done = repo.run("predict", "slow", "--because", "x", "--expect", "time<0.01x", "--wrong-if", "time>0.5x")
     assert "beyond the floor" in done.err
-    (floor,) = verify_number(repo, "33ms", expect=1)["floors"]
+    document = verify_number(repo, "33ms", expect=1)
+    (floor,) = document["floors"]
+    assert "at the floor" in document["explanation"] and status(repo)["next"] == "perfcase close slow"
     assert (floor["variant"], floor["reading"]) == ("candidate", "at-floor")
     assert "impossible without a change of architecture" in repo.run("report", "slow").out
 

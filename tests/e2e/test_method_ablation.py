@@ -63,6 +63,7 @@ def test_commits_are_changes_and_overlapping_ones_are_dependent(repo):
     assert {name.split(" ", 1)[-1]: effect for name, effect in effects(document).items()} == {
         "Halve a": "helped", "Add b": "hurt", "More b": "dependent", "notes": "nothing"}
     assert document["ablation"][2]["commit"] == repo.git("rev-parse", "HEAD")
+    assert not document["ablation"][1]["hidden"]
     assert effects(verify(repo, "--ablate=files")) == {"notes": "nothing", "sum.sh": "helped"}
 
 
@@ -77,6 +78,13 @@ def test_a_change_that_cannot_run_alone_is_dependent_and_the_rest_go_on(repo, fl
     dependent = document["ablation"][1]
     assert (dependent["verdict"], dependent["on_top"]["verdict"]) == (None, "better") and dependent["reason"]
     assert CAUSE not in repo.run("report", "slow").out
+
+
+def test_a_renamed_file_is_one_change(repo):
+    open_sum(repo, a=100, b=200)
+    (repo.path / "parts/a").rename(repo.path / "parts/c")
+    repo.write("parts/b", "50\n")
+    assert effects(verify(repo, "--ablate")) == {"parts/b": "helped", "parts/c": "nothing"}
 
 
 def test_changes_that_help_only_together_interact(here):

@@ -1,7 +1,7 @@
 """verify warns when it does not run under the baseline's conditions."""
 import json
 
-from cases import edit_entry, entries, open_case, open_number, verify, verify_number, warned
+from cases import edit_entry, entries, open_case, open_number, status, verify, verify_number, warned
 from servers import POOL
 
 
@@ -23,14 +23,14 @@ def test_another_tool_and_input_file(repo):
     tools.mkdir()
     (tools / "tell").write_text("#!/bin/sh\ncat number\n")
     (tools / "tell").chmod(0o755)
-    data.write_text("one")
+    data.write_text("one" * 100)
     repo.env["PATH"] = f"{tools}:{repo.env['PATH']}"
     opened = open_number(repo, run=f"tell < {data}")
     assert str(tools) not in json.dumps(opened)
-    data.write_text("one")
+    data.write_text("one" * 100)
     assert verify_number(repo, 101, expect=None)["warnings"] == []
     (tools / "tell").write_text("#!/bin/sh\ncat ./number\n")
-    data.write_text("two")
+    data.write_text("two" * 100)
     document = verify_number(repo, 50)
     assert warned(document, "the tool tell has changed")
     assert warned(document, f"the input file {data} has changed")
@@ -52,5 +52,6 @@ def test_a_goal_is_not_met_by_lightening_the_load(here):
     document = verify(here, "--set", "c=1", "--max-runs", 16, expect=None)
     assert warned(document, "different loads: connections 1 (was 8)")
     assert (document["goal"], document["advice"]) == ("met", "continue")
+    assert "--set c" not in status(here)["next"]
     document = verify(here, "--set", "c=8", "--set", "pool=2", "--connections", 2, "--runs", 1, expect=None)
     assert warned(document, "the load is not the baseline's: connections 2 (was 8)")

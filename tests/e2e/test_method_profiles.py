@@ -3,7 +3,7 @@ import pytest
 
 from cases import entries, status
 from method import BRIEF, PIPELINE, aim, change, open_pipeline, remarks, why
-from profiles import LAB
+from profiles import LAB, target
 
 
 def profiled(document, unit="s"):
@@ -39,6 +39,18 @@ def test_a_win_from_elsewhere_and_its_cost_in_memory(repo):
                                                                                     "store")
     assert (heap["rose"]["name"], heap["total"]["after"]) == ("store", pytest.approx(2e7, rel=0.4))
     assert remarks(repo) == ["other-cause"] and "Allocation grew" in repo.run("report", "slow").out
+
+
+@pytest.mark.parametrize("shape, before, after, source", [
+    ("lock", (20, 0), (4, 0), "target"), ("child", (200, 5), (20, 5), "target"),
+    ("pool", (150, 40), (40, 40), "target"), ("loop", (150, 5), (10, 5), "unclear"),
+    ("rename", (60, 80), (60, 5), "unclear")])
+def test_a_share_that_misleads_brings_no_refusal_and_no_false_source(here, shape, before, after, source):
+    here.ask("open", "slow", "--set", f"t={before[0]}", "--set", f"o={before[1]}", "--runs", 1,
+             f"{target('sharing.c', '-fno-ipa-icf')} {shape} {{t}} {{o}}")
+    why(here)
+    aim(here, "target", "time<0.7x" if shape == "rename" else "time<0.4x")
+    assert profiled(change(here, t=after[0], o=after[1]))["source"] == source and remarks(here) == []
 
 
 def test_verdicts_never_come_from_profiled_runs(repo):

@@ -23,6 +23,7 @@ def test_with_none_left_it_means_stop(repo):
     assert verify_number(repo, 101)["advice"] == "revert"
     assert (status(repo)["next"], status(repo)["time_left"]) == ("perfcase close slow", 0)
     assert "--extend 2h" in repo.run("status").out
+    assert verify_number(repo, 50, "--runs", 2, expect=3)["advice"] == "continue"
     assert verify_number(repo, 50)["advice"] == "keep"
 
 

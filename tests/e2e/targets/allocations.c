@@ -102,8 +102,9 @@ static void threads_and_forks(void)
 static void suspends(void)
 {
     pid_t child = fork();
-    while (child == 0)
-        by_malloc();
+    if (child == 0)
+        for (;;)
+            by_malloc();
     for (int i = 0; i < 4; i++) {
         usleep(20000);
         need(kill(child, SIGSTOP) == 0 && waitpid(child, NULL, WUNTRACED) == child);
