@@ -112,8 +112,8 @@ static struct reprofile get_reprofile(struct json_reader *reader, json_t *object
                                   .fell = get_passage(reader, object, "fell"),
                                   .rose = get_passage(reader, object, "rose"),
                                   .source = json_get_enum(reader, object, "source", source_names),
-                                  .movement =
-                                      json_get_enum(reader, object, "bottleneck", movement_names),
+                                  .has_background =
+                                      !json_get_optional(reader, object, "bottleneck"),
                                   .outline = get_outline(reader, object)};
     if (!reprofile.has_background)
         reprofile.movement = json_get_enum(reader, object, "bottleneck", movement_names);

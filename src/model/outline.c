@@ -258,8 +258,6 @@ struct outline outline_make(const struct tally *tally, double on_cpu, struct are
     struct outline outline = {.is_heap = profile->unit == UNIT_BYTES,
                               .has_stacks = profile_has_stacks(profile),
                               .is_cpu_only = profile->format && profile->sight == SIGHT_CPU,
-                              .is_estimate = is_one_gang(profile) ||
-                                             tally->total > 1.1 * profile_wall(profile),
                               .has_tail = is_served && !profile->served.tail.is_flat};
     struct arena scratch = {0};
     struct survey survey = {tally, &scratch,

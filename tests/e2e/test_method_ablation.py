@@ -1,7 +1,7 @@
 """verify --ablate, and when a report may name a cause."""
 import pytest
 
-from cases import open_case, open_number, scratch_folders, verify, verify_number, warned
+from cases import open_case, open_number, scratch_folders, status, verify, verify_number, warned
 from method import change, open_pipeline, remarks
 
 CAUSE = "This caused it"
@@ -28,6 +28,16 @@ def test_one_change_hides_another_on_the_lab(repo):
     assert remarks(repo) == ["hidden-regression"]
     change(repo, look=6)
     assert remarks(repo) == []
+
+
+def test_taking_out_a_hidden_regression_is_no_work_past_the_goal(repo):
+    open_sum(repo, "--goal", "value<150", a=100, b=100)
+    repo.write("parts/a", "10\n")
+    repo.write("parts/b", "130\n")
+    assert verify(repo, "--ablate")["advice"] == "stop"
+    assert "take out parts/b" in repo.run("status").out and status(repo)["next"] == "perfcase close slow"
+    repo.write("parts/b", "100\n")
+    assert verify(repo)["advice"] == "stop" and remarks(repo) == []
 
 
 def test_files_alone_and_taken_out(repo):

@@ -53,6 +53,15 @@ def test_a_share_that_misleads_brings_no_refusal_and_no_false_source(here, shape
     assert profiled(change(here, t=after[0], o=after[1]))["source"] == source and remarks(here) == []
 
 
+def test_work_that_no_request_waits_for_is_no_bottleneck(here):
+    here.ask("open", "slow", "--start", f"{target('housekeeping.c')} {{port}} {{ms}}", "--set", "ms=10",
+             "--rate", 10, "--duration", "300ms", "--warmup-time", "0s", "--metric", "p50", "--runs", 1)
+    here.ask("why", "slow", "--duration", "1s")
+    assert not aim(here, "query", "p50<0.5x", "p50>0.9x")["refused"]
+    assert profiled(change(here, "--runs", 1, ms=2))["bottleneck"] is None
+    assert "no bottleneck is named" in here.run("report", "slow").out
+
+
 def test_verdicts_never_come_from_profiled_runs(repo):
     log = repo.base / "log"
     open_pipeline(repo, run=f"echo ${{PERFCASE_MARK_FD:+profiled}} >> {log}; {PIPELINE}")
