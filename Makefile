@@ -5,6 +5,7 @@ CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 120
 FUZZ_FORMATS ?=
+PYTEST = PERFCASE=$(BUILD)/bin/perfcase scripts/python-with xdist -m pytest tests/e2e
 
 MAKEFLAGS += --no-print-directory
 
@@ -27,7 +28,8 @@ test:
 	@scripts/setup test
 	@$(MAKE) all CMAKE_FLAGS="-DPERFCASE_TESTS=ON $(CMAKE_FLAGS)"
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) --no-tests=error
-	PERFCASE=$(BUILD)/bin/perfcase scripts/python-with pytest -m pytest tests/e2e
+	$(PYTEST) -m 'not alone' -n $(JOBS)
+	$(PYTEST) -m alone
 
 lint:
 	@scripts/setup lint

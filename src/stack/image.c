@@ -9,10 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #define DEBUG_FOLDER "/usr/lib/debug"
+
+enum {
+    MOST_COPIED_BYTES = 256 << 20
+};
 
 Elf_Scn *image_find_section(Elf *elf, const char *name, GElf_Shdr *header)
 {
@@ -149,6 +154,51 @@ static void make_index(struct image *image, const GElf_Ehdr *header, struct aren
     image->index_address = section.sh_addr;
 }
 
+/* Whether the section headers put the unwind tables where the index, which is loaded, has them. */
+static bool sections_agree(const struct image *image, const GElf_Phdr *index)
+{
+    GElf_Shdr head, tables;
+    if (!image_find_section(image->elf, ".eh_frame_hdr", &head) ||
+        !image_find_section(image->elf, ".eh_frame", &tables))
+        return false;
+    int64_t first = 4 + (int64_t)image->index[-2], last = first;
+    for (size_t i = 0; i < image->index_count; i++)
+        last = image->index[2 * i + 1] > last ? image->index[2 * i + 1] : last;
+    return head.sh_addr == index->p_vaddr && head.sh_offset == index->p_offset &&
+           head.sh_size == index->p_filesz && tables.sh_addr == index->p_vaddr + (uint64_t)first &&
+           tables.sh_offset == index->p_offset + (uint64_t)first &&
+           tables.sh_size > (uint64_t)(last - first);
+}
+
+/* libdw goes by the program headers only in a file without section headers. */
+static Elf *copy_without_sections(int fd, struct arena *arena)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0 || status.st_size < (off_t)sizeof(Elf64_Ehdr) ||
+        status.st_size > MOST_COPIED_BYTES)
+        return NULL;
+    size_t size = (size_t)status.st_size;
+    Elf64_Ehdr *header = arena_alloc(arena, size, 1);
+    if (pread(fd, header, size, 0) != status.st_size)
+        return NULL;
+    header->e_shoff = header->e_shnum = header->e_shstrndx = 0;
+    return elf_memory((char *)header, size);
+}
+
+static void open_unwind_tables(struct image *image, const GElf_Ehdr *header, const GElf_Phdr *index,
+                               struct arena *arena)
+{
+    bool is_sound = !image->index || sections_agree(image, index);
+    image->unwind_tables = is_sound ? dwarf_getcfi_elf(image->elf) : NULL;
+    if (!image->unwind_tables && image->index) {
+        image->sectionless = copy_without_sections(image->fd, arena);
+        image->unwind_tables =
+            dwarf_getcfi_elf(image->sectionless ? image->sectionless : image->elf);
+    }
+    if (image->unwind_tables && !image->index)
+        make_index(image, header, arena);
+}
+
 static struct image *adopt(Elf *elf, int fd, struct arena *arena)
 {
     GElf_Ehdr header;
@@ -161,17 +211,17 @@ static struct image *adopt(Elf *elf, int fd, struct arena *arena)
     *image = (struct image){.fd = fd, .debug_fd = -1, .elf = elf, .entry = header.e_entry};
     image->is_native =
         header.e_machine == arch_elf_machine && header.e_ident[EI_CLASS] == ELFCLASS64;
-    GElf_Phdr segment;
+    GElf_Phdr segment, index = {0};
     for (size_t i = 0; i < count && gelf_getphdr(elf, (int)i, &segment); i++) {
         if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
             *list_push(arena, &image->segments) = segment;
-        if (segment.p_type == PT_GNU_EH_FRAME)
-            read_index(image, &segment);
+        index = segment.p_type == PT_GNU_EH_FRAME ? segment : index;
         image->is_dynamic |= segment.p_type == PT_INTERP;
     }
-    image->unwind_tables = image->is_native ? dwarf_getcfi_elf(elf) : NULL;
-    if (image->unwind_tables && !image->index)
-        make_index(image, &header, arena);
+    if (index.p_filesz)
+        read_index(image, &index);
+    if (image->is_native)
+        open_unwind_tables(image, &header, &index, arena);
     return image;
 }
 
@@ -206,6 +256,7 @@ void image_close(struct image *image)
         return;
     dwarf_cfi_end(image->unwind_tables);
     dwarf_end(image->dwarf);
+    elf_end(image->sectionless);
     elf_end(image->debug);
     elf_end(image->elf);
     if (image->fd >= 0)

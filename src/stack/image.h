@@ -19,7 +19,8 @@ struct image {
     bool has_dwarf;
 
     Dwarf_CFI *unwind_tables;
-    Dwarf *dwarf; /* opened at need */
+    Elf *sectionless; /* a copy that the tables come from, where the section headers are damaged */
+    Dwarf *dwarf;     /* opened at need */
     bool tried_dwarf;
     const int32_t *index; /* .eh_frame_hdr: pairs, each with a function's start first */
     size_t index_count;

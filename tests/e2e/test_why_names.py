@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from conftest import ROOT
 from profiles import add_plugins, gaps, inclusive, sampled, stacks, target, under
 
 
@@ -67,15 +68,18 @@ def test_a_program_that_is_deleted_as_it_runs_keeps_its_names(here):
     )
 
 
-@pytest.mark.parametrize("damage", ["cut short", "scrambled"])
-def test_a_damaged_file_costs_its_symbols_and_nothing_else(here, damage):
-    program = copy_of(here, target("stacks.c"))
+@pytest.mark.parametrize("damage, seed", [("cut short", 0), ("scrambled", 1), ("scrambled", 2)])
+def test_a_damaged_file_costs_its_symbols_and_nothing_else(here, damage, seed):
+    # Without the checkout's path in it, the seed damages the same bytes everywhere.
+    program = copy_of(here, target("stacks.c", f"-ffile-prefix-map={ROOT}=."))
+    # libelf loses its own copy of a string table that is damaged.
+    here.env["LSAN_OPTIONS"] = f"suppressions={here.write('leaks', 'leak:libelf.so')}"
     listing = subprocess.check_output(["readelf", "-SW", program], text=True)
     start = int(
         next(line for line in listing.splitlines() if ".comment" in line).split("PROGBITS")[1].split()[1], 16
     )
     content = bytearray(program.read_bytes())
-    chance = random.Random(1)
+    chance = random.Random(seed)
     for _ in range(300):
         content[chance.randrange(start, len(content))] = chance.randrange(256)
     program.write_bytes(content[:start] if damage == "cut short" else content)
