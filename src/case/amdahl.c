@@ -22,7 +22,7 @@ bool shares_bear_on(const struct outline *outline, const struct workload *worklo
         return text_equal(metric, command_reports_value(workload) ? "wall" : "time");
     if (text_equal(metric, "throughput"))
         return !workload->values[KEY_RATE].count;
-    return text_equal(metric, "p50") || (*metric == 'p' && !outline->has_tail);
+    return *metric == 'p' && !(text_equal(metric, "p50") ? outline->is_skewed : outline->has_tail);
 }
 
 struct outline insight_outline(const struct insight *insight, const struct ledger *ledger,
@@ -225,6 +225,28 @@ static bool complete_target(struct prediction *prediction, const struct plans *p
                                   strings_join(step->arena, offered, ", "));
 }
 
+static void hold_to_ceiling(struct ceiling *ceiling, const struct outline *outline,
+                            const struct plan *plan, const struct baseline *baseline,
+                            const struct step *step)
+{
+    double needed;
+    const struct condition *hardest = find_hardest(&needed, plan, ROLE_EXPECT, outline, baseline);
+    const char *as_function = text_format(step->arena, "%s()", ceiling->name);
+    if (!hardest)
+        return;
+    ceiling->beyond = ceiling->most < needed ? hardest->text : NULL;
+    if (!ceiling->beyond && 1.1 * ceiling->share < needed)
+        observer_warn(
+            step->observer,
+            "'%s' lies beyond the estimated ceiling. It can hold only if other threads, or "
+            "waits that the profile gives to no function, go with the target.",
+            hardest->text);
+    if (ceiling->beyond && ceiling->is_state && outline_find(outline, as_function))
+        observer_warn(step->observer,
+                      "'%s' is taken as a kind of time. For the function, write '%s'.",
+                      ceiling->name, as_function);
+}
+
 bool amdahl_weigh_target(struct prediction *prediction, const struct plans *plans,
                          const struct baseline *baseline, const struct step *step,
                          struct error *err)
@@ -234,25 +256,20 @@ bool amdahl_weigh_target(struct prediction *prediction, const struct plans *plan
     list_each (plan, plans) {
         struct knowledge known = recall(plan->name, prediction->target, baseline, step);
         const struct part *part = outline_find(&known.outline, prediction->target);
-        double needed;
         if (!part || known.outline.is_heap)
             continue;
-        if (!known.is_current)
+        struct ceiling ceiling = rate(part, &known.outline, plan, baseline);
+        if (known.is_current) {
+            hold_to_ceiling(&ceiling, &known.outline, plan, baseline, step);
+        } else {
+            ceiling.reach = REACH_UNKNOWN;
             observer_warn(
                 step->observer,
                 "The profile of step %zu is of other code or parameters than the baseline "
-                "has, so its ceiling may be off. `perfcase why %s` takes another.",
+                "has, so its ceiling may be off, and refuses nothing. `perfcase why %s` "
+                "takes another.",
                 known.step, step->ledger->name);
-        struct ceiling ceiling = rate(part, &known.outline, plan, baseline);
-        const struct condition *hardest =
-            find_hardest(&needed, plan, ROLE_EXPECT, &known.outline, baseline);
-        ceiling.beyond = hardest && part->most < needed ? hardest->text : NULL;
-        if (hardest && !ceiling.beyond && 1.1 * part->share < needed)
-            observer_warn(
-                step->observer,
-                "'%s' lies beyond the estimated ceiling. It can hold only if other threads, or "
-                "waits that the profile gives to no function, go with the target.",
-                hardest->text);
+        }
         *list_push(step->arena, &prediction->ceilings) = ceiling;
     }
     return true;

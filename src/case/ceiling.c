@@ -73,7 +73,7 @@ static void add_caveats(struct report *report, const struct ceiling *ceiling)
                    "the queueing that it may cause.");
     if (!ceiling->is_binding)
         report_add(report, TONE_FAINT,
-                   " It is about the typical run or request as a whole, and does not bound the "
+                   " It is about the mean run or request as a whole, and does not bound the "
                    "judged metric.");
 }
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "case/views.h"
 #include "experiment/config.h"
+#include "experiment/patches.h"
 #include "format/format.h"
 
 #include <fcntl.h>
@@ -103,5 +104,13 @@ bool changes_list(struct strings *out, const struct baseline *baseline,
     *out = (struct strings){0};
     list_each (workload, &ledger_opening(step->ledger)->workloads)
         list_parameters(out, workload, &baseline->set, &candidate->set, step->arena);
-    return changes_list_paths(out, &baseline->snapshot, &candidate->snapshot, step, err);
+    struct strings paths = {0};
+    struct patches patches = {0};
+    if (!changes_list_paths(&paths, &baseline->snapshot, &candidate->snapshot, step, err))
+        return false;
+    patches_by_file(&patches, baseline->snapshot.commit, candidate->snapshot.commit, &paths,
+                    step->ledger->checkout, step->arena);
+    list_each (patch, &patches)
+        strings_add(step->arena, out, patch->paths.items[0]);
+    return true;
 }

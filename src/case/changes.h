@@ -14,6 +14,6 @@ bool changes_take_snapshot(struct snapshot *out, const struct baseline *baseline
 bool changes_list_paths(struct strings *out, const struct snapshot *before,
                         const struct snapshot *after, const struct step *step, struct error *err);
 
-/* Parameters, as "NAME=VALUE (was OLD)", and then paths. */
+/* Parameters, as "NAME=VALUE (was OLD)", and then paths. A renamed file has only its new one. */
 bool changes_list(struct strings *out, const struct baseline *baseline,
                   const struct verification *candidate, const struct step *step, struct error *err);

@@ -262,10 +262,15 @@ static bool stayed_in_benchmark(const struct verification *verification)
 
 bool conclusion_is_at_floor(const struct results *results)
 {
-    list_each (distance, &results->floors)
+    bool is_goal_open = results_have_role(results, ROLE_GOAL) &&
+                        results_standing(results, ROLE_GOAL) != DECISION_HOLDS;
+    list_each (distance, &results->floors) {
         if (distance_reading(distance) != REMOVE_AT)
             return false;
-    return results->floors.count && results->floors.count == results->sampling.count;
+        is_goal_open &= !distance->impossible.count;
+    }
+    return !is_goal_open && results->floors.count &&
+           results->floors.count == results->sampling.count;
 }
 
 void conclusion_diagnose(struct verification *verification)
@@ -294,9 +299,9 @@ void conclusion_draw(struct verification *verification, const struct plans *plan
              verification->hypothesis != DECISION_HOLDS)
         withhold(verification, MAY_SHARE_CODE,
                  "No difference was seen: see to the warning, and verify again.");
-    else if (circumstances->load == LOAD_UNEVEN && verification->advice != ADVICE_REVERT)
+    else if (circumstances->load == LOAD_UNEVEN)
         withhold(verification, OTHER_LOAD,
-                 "A lighter load is no gain: give both variants the same.");
+                 "Another load is neither a gain nor a loss: give both variants the same.");
     else if (circumstances->load == LOAD_OTHER && verification->advice == ADVICE_STOP)
         withhold(verification, OTHER_LOAD,
                  "The goal is met under this load: verify again under the case's own.");

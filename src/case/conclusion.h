@@ -14,7 +14,7 @@ bool conclusion_sees_new_failure(const struct results *results, const char *vari
 /* Whether the result was found not to be trusted. */
 bool conclusion_is_withheld(const struct verification *verification);
 
-/* Whether every benchmark has a floor, and has come down to it. */
+/* Whether every benchmark has come down to a floor, and no goal that it allows is still open. */
 bool conclusion_is_at_floor(const struct results *results);
 
 #define OTHER_LOAD "the load is not the case's own"

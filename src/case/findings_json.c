@@ -43,6 +43,7 @@ static void put_outline(struct json_writer *writer, const struct outline *outlin
     json_put_string(writer, "unit", outline->is_heap ? "bytes" : "s");
     json_put_bool(writer, "estimate", outline->is_estimate);
     json_put_bool(writer, "tail", outline->has_tail);
+    json_put_bool(writer, "skewed", outline->is_skewed);
     json_begin_array(writer, "shares");
     list_each (part, &outline->parts) {
         if (!part->is_state && !(part->share >= least_kept_share))
@@ -62,7 +63,8 @@ static struct outline get_outline(struct json_reader *reader, json_t *object)
     struct outline outline = {.is_heap =
                                   text_equal(json_get_string(reader, object, "unit"), "bytes"),
                               .is_estimate = json_get_bool(reader, object, "estimate"),
-                              .has_tail = json_get_bool(reader, object, "tail")};
+                              .has_tail = json_get_bool(reader, object, "tail"),
+                              .is_skewed = json_get_bool(reader, object, "skewed")};
     json_t *shares = json_get_array(reader, object, "shares"), *item;
     size_t i;
     json_array_foreach (shares, i, item) {

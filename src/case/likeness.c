@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "experiment/parameters.h"
 #include "experiment/secrets.h"
+#include "experiment/service_spec.h"
 
 #include <math.h>
 #include <string.h>
@@ -107,6 +108,28 @@ static void warn_of_inputs(const struct plan *plan, const struct verification *v
     }
 }
 
+/* An amount may be spelt in several ways. */
+static bool is_same_load(enum workload_key key, const char *first, const char *second)
+{
+    double amounts[2];
+    struct error checked_before;
+    if ((key == KEY_RATE || key == KEY_CONNECTIONS) && first && second &&
+        load_amount_parse(&amounts[0], first, &checked_before) &&
+        load_amount_parse(&amounts[1], second, &checked_before))
+        return amounts[0] == amounts[1];
+    return text_equal(first, second);
+}
+
+/* Where only throughput is asked for, the number of clients is a thing to tune. */
+static bool may_tune_clients(const struct plan *plan)
+{
+    list_each (condition, &plan->criteria.conditions)
+        if ((condition->role == ROLE_GOAL || condition->role == ROLE_EXPECT) &&
+            !text_equal(condition->metric, "throughput"))
+            return false;
+    return text_equal(plan->criteria.metric, "throughput");
+}
+
 static enum load_likeness warn_of_load(const struct plan *plan, const struct step *step)
 {
     static const enum workload_key keys[] = {
@@ -127,16 +150,19 @@ static enum load_likeness warn_of_load(const struct plan *plan, const struct ste
         for (size_t k = 0; k < COUNT_OF(texts); k++)
             texts[k] =
                 texts[k] && keys[i] == KEY_URL ? secrets_hide_in_url(texts[k], arena) : texts[k];
-        note(&since_opening, name, texts[0], texts[1], arena);
-        if (keys[i] != KEY_URL)
+        bool is_even = is_same_load(keys[i], texts[1], texts[2]);
+        if (!is_same_load(keys[i], texts[0], texts[1]))
+            note(&since_opening, name, texts[0], texts[1], arena);
+        if (keys[i] != KEY_URL && !is_even)
             note(&between, name, texts[1], texts[2], arena);
-        /* Where throughput is judged, the number of clients is a thing to tune. */
-        bool weighs = keys[i] == KEY_RATE || (keys[i] == KEY_CONNECTIONS &&
-                                              !text_equal(plan->criteria.metric, "throughput"));
-        if (weighs && !text_equal(texts[1], texts[2]))
+        if (keys[i] != KEY_RATE && keys[i] != KEY_CONNECTIONS)
+            continue;
+        bool weighs = keys[i] == KEY_RATE || !may_tune_clients(plan);
+        if (weighs && !is_even)
             likeness = LOAD_UNEVEN;
-        else if (!likeness && (keys[i] == KEY_RATE || keys[i] == KEY_CONNECTIONS) &&
-                 !text_equal(given, workload_value(stored, keys[i])))
+        else if (!likeness &&
+                 !is_same_load(keys[i], texts[0],
+                               weighs ? texts[2] : parameters_fill(&first, given, arena)))
             likeness = LOAD_OTHER;
     }
     if (since_opening.count)

@@ -87,17 +87,22 @@ static const struct comparison *find_comparison(const struct results *results,
     return NULL;
 }
 
+/* What the interleaved runs say of one run or request. */
+struct timing {
+    double win_s;
+    double doubt; /* the relative error of the candidate's time; NAN if they have none to give */
+};
+
 /* A profile gives the shares, and the interleaved runs the time: so the speed that the machine
- * happened to have under the profiler drops out. Gives the relative error of that scale, or NAN if
- * the runs have no time to give. */
-static double scale_to_runs(struct encore pair[SIDES], const struct plan *plan,
-                            const struct results *results)
+ * happened to have under the profiler drops out. */
+static struct timing scale_to_runs(struct encore pair[SIDES], const struct plan *plan,
+                                   const struct results *results)
 {
     const struct comparison *timed =
         find_comparison(results, plan, plan->is_service ? "p50" : "time");
     timed = timed ? timed : find_comparison(results, plan, "wall");
     if (!timed || !(timed->judgement.change.estimate > -1))
-        return NAN;
+        return (struct timing){.doubt = NAN};
     struct interval change = timed->judgement.change;
     double seconds =
         measure_median(benchmark_find(results_baseline(results, timed->name), timed->metric))
@@ -109,7 +114,9 @@ static double scale_to_runs(struct encore pair[SIDES], const struct plan *plan,
         rescale(&pair[side].profile,
                 own > 0 ? seconds * (side ? 1 + change.estimate : 1) / own : 0);
     }
-    return hypot(least_doubt, fmin(0.1, (change.high - change.low) / 5 / (1 + change.estimate)));
+    return (struct timing){
+        -seconds * change.estimate,
+        hypot(least_doubt, fmin(0.1, (change.high - change.low) / 5 / (1 + change.estimate)))};
 }
 
 struct inquest {
@@ -168,6 +175,9 @@ static struct division divide_costs(const struct inquest *inquest, struct arena 
                                                            : &other->work,
                      side, cost);
         }
+        double doubled = target_doubled(tally, inquest->target);
+        division.target.value[side] -= doubled;
+        division.children.value[side] -= doubled;
     }
     return division;
 }
@@ -197,8 +207,11 @@ static double saving(const struct inquest *inquest, struct contrast contrast)
 
 /* The target's saving is set against all others. What rose may be the target under a new name. A
  * queue may shrink because the target did, and a wait without an owner may be its own: those count
- * for neither side, but for the queue's part in proportion. */
-static enum source find_source(const struct division *division, const struct inquest *inquest)
+ * for neither side, but for the queue's part in proportion. Savings in threads that run side by
+ * side add up to more than the win, so a side is ruled out only if it is small beside the win too.
+ */
+static enum source find_source(const struct division *division, const struct inquest *inquest,
+                               double win_s)
 {
     double own = fmax(0, saving(inquest, division->target)), others = 0, rose = 0;
     list_each (other, &division->others) {
@@ -215,12 +228,13 @@ static enum source find_source(const struct division *division, const struct inq
         others += queue;
     double surely = own - rose, perhaps = fmax(0, -contrast_change(&division->target)) +
                                           3 * sqrt(division->target.variance) + unknown;
-    if (surely > 0 && surely >= 0.6 * (surely + others + unknown))
+    double whole = fmin(win_s, perhaps + others);
+    if (surely > 0 && others + unknown <= 0.4 * fmin(win_s, surely + others + unknown))
         return SOURCE_TARGET;
-    if (perhaps < 0.3 * (perhaps + others))
+    if (perhaps < 0.3 * whole)
         return SOURCE_ELSEWHERE;
-    return surely >= 0.3 * (own + others) && perhaps < 0.7 * (perhaps + others) ? SOURCE_PARTLY
-                                                                                : SOURCE_UNCLEAR;
+    return surely >= 0.3 * (own + others) && fmax(perhaps, others) < 0.7 * whole ? SOURCE_PARTLY
+                                                                                 : SOURCE_UNCLEAR;
 }
 
 static struct reprofile compare_pair(struct encore pair[SIDES], const struct plan *plan,
@@ -232,7 +246,9 @@ static struct reprofile compare_pair(struct encore pair[SIDES], const struct pla
     struct reprofile out = {plan->name, plan->is_service,
                             .outline = outline_make(&candidate, NAN, arena),
                             outline_make(&baseline, NAN, arena)};
-    double doubt = out.outline.is_heap ? NAN : scale_to_runs(pair, plan, results);
+    struct timing timing =
+        out.outline.is_heap ? (struct timing){.doubt = NAN} : scale_to_runs(pair, plan, results);
+    double doubt = timing.doubt;
     /* What a service allocates whatever the number of its requests is no saving on each. */
     bool is_fixed = fabs(candidate.total - baseline.total) <= 0.1 * baseline.total;
     for (enum side side = 0; isnan(doubt) && plan->is_service && side < SIDES; side++)
@@ -250,7 +266,7 @@ static struct reprofile compare_pair(struct encore pair[SIDES], const struct pla
     note_passages(&out, &division, &inquest);
     const struct comparison *judged = find_comparison(results, plan, NULL);
     if (out.target.name && !isnan(doubt) && judged && judged->judgement.verdict == VERDICT_BETTER)
-        out.source = find_source(&division, &inquest);
+        out.source = find_source(&division, &inquest, timing.win_s);
     return out;
 }
 

@@ -37,7 +37,9 @@ static bool find_share(double *out, const struct tally *tally, const char *name,
     list_each (cost, &tally->profile->costs)
         if (state == STATE_NONE && cost->aside != ASIDE_IDLE &&
             cost_is_of_target(tally->profile, cost, name))
-            *out = fmin(1, *out + cost->value / tally->total);
+            *out += cost->value / tally->total;
+    if (state == STATE_NONE && *out > 0)
+        *out = fmin(1, *out - target_doubled(tally, name) / tally->total);
     if (state != STATE_NONE || *out > 0 || !must_exist)
         return true;
     error_set(err, "the profile has no function '%s'", name);

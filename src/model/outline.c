@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double large_share = 0.05;
+static const double large_share = 0.05, most_skew = 1.1;
 
 enum state state_by_name(const char *name)
 {
@@ -67,7 +67,7 @@ bool cost_is_unowned(const struct profile *profile, const struct cost *cost)
 
 /* The time of some threads. The part that they queue is there because of the rest. */
 struct spending {
-    double all, queued, variance;
+    double all, queued, awaited, variance; /* awaited: their waits for a child */
 };
 
 /* Threads that start in one function are taken to do one job, side by side. */
@@ -99,6 +99,15 @@ static void spend(struct spending *spending, const struct cost *cost)
     spending->variance += cost->variance;
     if (!cost->aside && cost_is_queueing(cost))
         spending->queued += cost->value;
+    if (cost->aside == ASIDE_CHILD)
+        spending->awaited += cost->value;
+}
+
+/* Where a gang waits for children for longer than all other gangs work, the children are its own
+ * members. A part that holds both such waits and other time may hold them on both sides. */
+static double find_doubled(const struct spending *part, double of_gang, const struct tally *tally)
+{
+    return fmin(fmin(part->awaited, part->all - part->awaited), fmax(0, of_gang - tally->total));
 }
 
 static uint32_t find_entry(const struct tally *tally, uint32_t node)
@@ -108,6 +117,30 @@ static uint32_t find_entry(const struct tally *tally, uint32_t node)
     for (; node; node = nodes[node].parent)
         entry = tally->owners[nodes[node].frame] == OWNER_SYSTEM ? entry : node;
     return entry;
+}
+
+static uint64_t find_gang(const struct tally *tally, const struct cost *cost)
+{
+    return table_pair(cost->program, find_entry(tally, cost->node));
+}
+
+double target_doubled(const struct tally *tally, const char *target)
+{
+    struct spending own = {0};
+    const struct cost *longest = NULL;
+    double of_gang = 0;
+    list_each (cost, &tally->profile->costs) {
+        if (cost->aside == ASIDE_IDLE || !cost_is_of_target(tally->profile, cost, target))
+            continue;
+        spend(&own, cost);
+        longest = cost->aside && (!longest || cost->value > longest->value) ? cost : longest;
+    }
+    if (!longest)
+        return 0;
+    list_each (cost, &tally->profile->costs)
+        if (cost->aside != ASIDE_IDLE && find_gang(tally, cost) == find_gang(tally, longest))
+            of_gang += cost->value;
+    return find_doubled(&own, of_gang, tally);
 }
 
 /* A service's threads all serve its requests, and another tool's profile has no wall time. */
@@ -123,9 +156,7 @@ static void form_gangs(struct survey *survey)
     list_each (cost, &profile->costs) {
         if (cost->aside == ASIDE_IDLE || (cost->aside && is_one_gang(profile)))
             continue;
-        uint64_t key = is_one_gang(profile)
-                           ? 0
-                           : table_pair(cost->program, find_entry(survey->tally, cost->node));
+        uint64_t key = is_one_gang(profile) ? 0 : find_gang(survey->tally, cost);
         if (!survey->gangs.items || !table_get(&numbers, key)) {
             (void)list_push(survey->scratch, &survey->gangs);
             table_put(survey->scratch, &numbers, key, survey->gangs.count);
@@ -158,9 +189,11 @@ static void share_out(struct survey *survey, const struct gang *gang)
             charge(&survey->accounts[survey->account_of[nodes[node].frame]], *cost);
     }
     double least = is_one_gang(profile) ? 0 : profile_wall(profile);
+    double once = gang->spent.all - find_doubled(&gang->spent, gang->spent.all, survey->tally);
     for (size_t i = 0; i < STATES + survey->names.strings.count; i++) {
         struct account *account = &survey->accounts[i];
-        double whole = gang->spent.all - gang->spent.queued + account->in_gang.queued;
+        account->in_gang.all -= find_doubled(&account->in_gang, gang->spent.all, survey->tally);
+        double whole = once - gang->spent.queued + account->in_gang.queued;
         whole = least > 0 && !profile_has_stacks(profile) ? least : fmax(least, whole);
         /* Whatever is beyond the requests' own time goes on in the background. */
         whole = profile->served.requests > 0 && profile->unit == UNIT_SECONDS
@@ -200,11 +233,14 @@ static void survey_stacks(struct survey *survey)
 }
 
 /* At the most, no two of its moments overlap, and every wait without an owner is its own. Runs also
- * differ a little, and samples are only samples. */
+ * differ a little, samples are only samples, and the median request may be quicker than the mean.
+ */
 static double find_most(const struct survey *survey, const struct account *account, double own)
 {
     double alone = survey->span > 0 ? own / survey->span : 0;
-    return fmin(1, 1.02 * fmax(account->share, alone) + 3 * sqrt(account->variance));
+    const struct served *served = &survey->tally->profile->served;
+    double skew = served->p50_s > 0 ? fmax(1, fmin(most_skew, served->mean_s / served->p50_s)) : 1;
+    return fmin(1, 1.02 * skew * fmax(account->share, alone) + 3 * sqrt(account->variance));
 }
 
 static struct part make_part(const struct survey *survey, size_t number, double scale,
@@ -258,7 +294,9 @@ struct outline outline_make(const struct tally *tally, double on_cpu, struct are
     struct outline outline = {.is_heap = profile->unit == UNIT_BYTES,
                               .has_stacks = profile_has_stacks(profile),
                               .is_cpu_only = profile->format && profile->sight == SIGHT_CPU,
-                              .has_tail = is_served && !profile->served.tail.is_flat};
+                              .has_tail = is_served && !profile->served.tail.is_flat,
+                              .is_skewed =
+                                  profile->served.mean_s > most_skew * profile->served.p50_s};
     struct arena scratch = {0};
     struct survey survey = {tally, &scratch,
                             .account_of =

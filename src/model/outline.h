@@ -16,7 +16,8 @@ struct part {
 struct outline {
     bool is_heap, has_stacks, is_cpu_only;
     bool is_estimate; /* threads run side by side or queue, so the shares need not be bounds */
-    bool has_tail;    /* its slowest requests are unlike the rest, which the shares are of */
+    bool has_tail;    /* its slowest requests are unlike the rest */
+    bool is_skewed;   /* its median request is unlike the mean one, which the shares are of */
     LIST(struct part) parts; /* the largest first */
 };
 
@@ -32,6 +33,9 @@ double share_ceiling(double share);
 /* A function's time includes its waits for a child, and those that were taken for idle. target may
  * be NULL. */
 bool cost_is_of_target(const struct profile *profile, const struct cost *cost, const char *target);
+/* How much of that time is there twice: a child that was forked in the function has it on its stack
+ * while the parent waits there. */
+double target_doubled(const struct tally *tally, const char *target);
 /* A wait for a lock or a CPU, which is there because of other work. */
 bool cost_is_queueing(const struct cost *cost);
 /* A wait in an event loop or a runtime's scheduler, whose stack does not show whose it is. */

@@ -118,6 +118,14 @@ workloads:
     assert "impossible without a change of architecture" in repo.run("report", "slow").out
 
 
+def test_a_goal_above_the_floor_is_still_chased_near_it(repo):
+    repo.write("number", "300ms\n")
+    repo.ask("open", "slow", *QUICK, "--read", "--floor", "100ms", "--goal", "time<115ms", "cat number")
+    document = verify_number(repo, "140ms", expect=1)
+    assert document["floors"][0]["reading"] == "at-floor" and "still missed" in document["explanation"]
+    assert "predict" in status(repo)["next"]
+
+
 def test_a_floor_is_checked_before_anything_runs(here):
     assert "'dc-rtt'" in here.ask("bench", "--floor", "dc-rt", "touch ran", expect=2)["message"]
     assert not list(here.path.iterdir())

@@ -94,7 +94,9 @@ def test_a_renamed_file_is_one_change(repo):
     open_sum(repo, a=100, b=200)
     (repo.path / "parts/a").rename(repo.path / "parts/c")
     repo.write("parts/b", "50\n")
-    assert effects(verify(repo, "--ablate")) == {"parts/b": "helped", "parts/c": "nothing"}
+    document = verify(repo, "--ablate")
+    assert effects(document) == {"parts/b": "helped", "parts/c": "nothing"}
+    assert document["changed"] == ["parts/b", "parts/c"]
 
 
 def test_changes_that_help_only_together_interact(here):

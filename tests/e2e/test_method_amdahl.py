@@ -5,7 +5,7 @@ import pytest
 
 from cases import entries, hypotheses, status, steps, warned
 from method import BRIEF, aim, change, open_pipeline, why
-from profiles import LAB, PRELOADABLE
+from profiles import LAB, PRELOADABLE, target
 from servers import POOL
 
 
@@ -50,8 +50,29 @@ def test_a_profile_of_other_parameters_is_pointed_out(repo):
     arguments = ("slow", "--because", "x", "--target", "store", "--expect", "time<0.9x", "--wrong-if",
                  "time>1x")
     assert "other code or parameters" in repo.run("predict", *arguments).err
+    assert not aim(repo, "store", "time<0.05x")["refused"]
     why(repo)
     assert not repo.run("predict", *arguments).err
+    assert aim(repo, "store", "time<0.05x", expect=1)["refused"]
+
+
+def test_a_forked_child_counts_once(here):
+    here.ask("open", "slow", "--runs", 1, f"{target('sharing.c', '-fno-ipa-icf')} fork 60 120")
+    why(here)
+    assert aim(here, "target")["ceilings"][0]["share"] == pytest.approx(1 / 3, abs=0.08)
+    assert aim(here, "other()")["ceilings"][0]["share"] == pytest.approx(2 / 3, abs=0.1)
+    assert "write 'other()'" in here.run("predict", "slow", "--because", "x", "--target", "other", "--expect",
+                                         "time<0.5x", "--wrong-if", "time>1x", expect=1).err
+    here.ask("predict", "slow", "--because", "x", "--expect", "target>50%")
+    assert here.ask("verify", "slow", *BRIEF, expect=1)["hypothesis"] == "refuted"
+
+
+def test_a_slow_tail_does_not_bound_the_median(here):
+    here.ask("open", "slow", "--start", f"{target('housekeeping.c')} {{port}} 10 200", "--rate", 20,
+             "--duration", "500ms", "--warmup-time", "0s", "--metric", "p50", "--runs", 1)
+    here.ask("why", "slow", "--duration", "2s")
+    (ceiling,) = aim(here, "query", "p50<0.3x", "p50>0.9x")["ceilings"]
+    assert ceiling["most"] < 0.7 and not ceiling["binding"]
 
 
 def test_some_profiles_are_not_kept(repo):

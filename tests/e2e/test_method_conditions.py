@@ -1,6 +1,8 @@
 """verify warns when it does not run under the baseline's conditions."""
 import json
 
+import pytest
+
 from cases import edit_entry, entries, open_case, open_number, status, verify, verify_number, warned
 from servers import POOL
 
@@ -55,3 +57,20 @@ def test_a_goal_is_not_met_by_lightening_the_load(here):
     assert "--set c" not in status(here)["next"]
     document = verify(here, "--set", "c=8", "--set", "pool=2", "--connections", 2, "--runs", 1, expect=None)
     assert warned(document, "the load is not the baseline's: connections 2 (was 8)")
+
+
+def open_pool(folder, *flags):
+    folder.ask("open", "slow", "--start", f"{POOL} --port {{port}} --pool 1 --query-ms {{ms}}", "--set",
+               "ms=10", "--duration", "200ms", "--warmup-time", "0s", "--runs", 1, *flags)
+
+
+@pytest.mark.parametrize("goal, is_withheld", [("p50<30ms", True), ("throughput>50", False)])
+def test_the_clients_may_be_tuned_for_throughput_alone(here, goal, is_withheld):
+    open_pool(here, "--set", "c=8", "--connections", "{c}", "--goal", goal)
+    document = verify(here, "--set", "c=1", "--runs", 1, expect=None)
+    assert (document["reason"] == "the load is not the case's own") == is_withheld
+
+
+def test_one_load_in_two_spellings(here):
+    open_pool(here, "--set", "r=20", "--rate", "{r}")
+    assert not warned(verify(here, "--set", "ms=5", "--rate", "20/s", "--runs", 1, expect=None), "the load")

@@ -44,13 +44,22 @@ def test_a_win_from_elsewhere_and_its_cost_in_memory(repo):
 @pytest.mark.parametrize("shape, before, after, source", [
     ("lock", (20, 0), (4, 0), "target"), ("child", (200, 5), (20, 5), "target"),
     ("pool", (150, 40), (40, 40), "target"), ("loop", (150, 5), (10, 5), "unclear"),
-    ("rename", (60, 80), (60, 5), "unclear")])
+    ("rename", (60, 80), (60, 5), "unclear"), ("poll", (150, 0), (20, 0), "unclear"),
+    ("beside", (80, 150), (5, 40), "unclear")])
 def test_a_share_that_misleads_brings_no_refusal_and_no_false_source(here, shape, before, after, source):
     here.ask("open", "slow", "--set", f"t={before[0]}", "--set", f"o={before[1]}", "--runs", 1,
              f"{target('sharing.c', '-fno-ipa-icf')} {shape} {{t}} {{o}}")
     why(here)
     aim(here, "target", "time<0.7x" if shape == "rename" else "time<0.4x")
     assert profiled(change(here, t=after[0], o=after[1]))["source"] == source and remarks(here) == []
+
+
+def test_a_forked_child_hides_no_other_saving(here):
+    here.ask("open", "slow", "--set", "t=100", "--set", "o=100", "--runs", 1,
+             f"{target('sharing.c', '-fno-ipa-icf')} fork {{t}} {{o}}")
+    why(here)
+    aim(here, "target")
+    assert profiled(change(here, t=10, o=10))["source"] in ("partly", "unclear")
 
 
 def test_work_that_no_request_waits_for_is_no_bottleneck(here):

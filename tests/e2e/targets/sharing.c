@@ -1,6 +1,7 @@
-/* sharing SHAPE TARGET_MS OTHER_MS: the function target holds up the whole run in a way that its
- * own share of the threads' time does not show. */
+/* sharing SHAPE TARGET_MS OTHER_MS: what the function target does to the whole run is not what its
+ * own share of the threads' time shows. */
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *shape;
 static int target_ms, other_ms;
 static volatile int steps;
+static atomic_bool is_over;
 
 static bool is(const char *name)
 {
@@ -22,7 +24,9 @@ static bool is(const char *name)
 
 NAMED static void target(void)
 {
-    pid_t child = is("child") ? fork() : -1;
+    pid_t child = is("child") || is("fork") ? fork() : -1;
+    if (child == 0 && is("fork"))
+        _exit(usleep(1000 * (useconds_t)target_ms));
     if (child == 0)
         execlp("sleep", "sleep", target_ms > 100 ? "0.2" : "0.02", (char *)NULL);
     steps += child > 0 ? waitpid(child, NULL, 0)
@@ -49,6 +53,15 @@ static void *work(void *is_first)
     return NULL;
 }
 
+static void *accompany(void *unused)
+{
+    if (is("beside"))
+        target();
+    while (is("poll") && !is_over)
+        usleep(2000);
+    return unused;
+}
+
 int main(int argc, char **argv)
 {
     pthread_t threads[8];
@@ -61,6 +74,15 @@ int main(int argc, char **argv)
     if (is("lock") || is("pool")) {
         for (size_t i = 0; i < 8; i++)
             pthread_create(&threads[i], NULL, work, i ? NULL : threads);
+        for (size_t i = 0; i < 8; i++)
+            pthread_join(threads[i], NULL);
+        return 0;
+    }
+    if (is("beside") || is("poll")) {
+        for (size_t i = 0; i < 8; i++)
+            pthread_create(&threads[i], NULL, accompany, NULL);
+        is("poll") ? target() : other();
+        is_over = true;
         for (size_t i = 0; i < 8; i++)
             pthread_join(threads[i], NULL);
         return 0;
