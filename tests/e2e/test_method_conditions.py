@@ -66,7 +66,7 @@ def open_pool(folder, *flags):
 
 @pytest.mark.parametrize("goal, is_withheld", [("p50<30ms", True), ("throughput>50", False)])
 def test_the_clients_may_be_tuned_for_throughput_alone(here, goal, is_withheld):
-    open_pool(here, "--set", "c=8", "--connections", "{c}", "--goal", goal)
+    open_pool(here, "--set", "c=8", "--connections", "{c}", "--metric", "throughput", "--goal", goal)
     document = verify(here, "--set", "c=1", "--runs", 1, expect=None)
     assert (document["reason"] == "the load is not the case's own") == is_withheld
 
