@@ -287,7 +287,10 @@ void poller_look(struct poller *poller, double now)
     size_t running = 0, working = recording->clients.in_flight && !*recording->clients.in_flight;
     for (size_t i = roster->threads.count; i-- > 0;) {
         struct thread *thread = roster->threads.items[i];
+        bool was_running = !thread->is_blocked;
         if (!observe(poller, thread, now)) {
+            /* What its end leaves is no quiet: the others may be on their way out, unseen. */
+            working += was_running || thread->id == thread->process;
             retire(recording, thread);
             continue;
         }
